@@ -1,0 +1,1 @@
+"""Builds the course and grades it: collect → intake → run → judge → record → report."""

@@ -1,0 +1,13 @@
+"""What one submission may use."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The defaults, which the [limits] table of the course's policy overrides."""
+
+    cpu_seconds: float = 5.0  # per exercise
+    memory_mb: int = 1024
+    scratch_mb: int = 64
+    notebook_mb: int = 100

@@ -1,0 +1,1 @@
+"""The student notebooks, written by `python -m autograder.build`."""
