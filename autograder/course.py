@@ -64,7 +64,9 @@ class Course:
 
     def require_lesson(self, lesson: str) -> None:
         if lesson not in self.lessons:
-            raise FitlineError(f"There is no lesson {lesson!r}. Choose from: {', '.join(self.lessons)}.")
+            raise FitlineError(
+                f"There is no lesson {lesson!r}. Choose from: {', '.join(self.lessons)}."
+            )
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -71,13 +71,17 @@ class Master:
         return tuple(
             cell["source"]
             for cell in self.document["cells"]
-            if cell["cell_type"] == "code" and _flags(cell).get("locked") and not _flags(cell)["grade"]
+            if cell["cell_type"] == "code"
+            and _flags(cell).get("locked")
+            and not _flags(cell)["grade"]
         )
 
     def likeness(self, notebook: Notebook, defined: set[str]) -> tuple[int, int]:
         """How much of this lesson is there: first its own cells, then names it asks for."""
         shared = sum(cell.source.strip() in self.sources for cell in notebook.cells if cell.source)
-        return shared if shared > len(self.cells) // 4 else 0, len(defined.intersection(self.exercises))
+        return shared if shared > len(self.cells) // 4 else 0, len(
+            defined.intersection(self.exercises)
+        )
 
 
 def _flags(cell: dict[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,121 @@
+"""Expands a lesson into nbgrader's source notebook, and that into the student's."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from nbgrader import preprocessors
+
+from autograder.build.lessons import Block, read_lesson
+from autograder.intake.master import TEST_PREFIX, WRITTEN_STUB
+from solutions.catalogue import declaration, exercise, source_of
+from solutions.declare import Question
+
+_METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+_RELEASE = (
+    preprocessors.LockCells,
+    preprocessors.ClearSolutions,
+    preprocessors.ClearOutput,
+    preprocessors.ClearHiddenTests,
+    preprocessors.ComputeChecksums,
+    preprocessors.CheckCellMetadata,
+)
+
+
+def _marked(
+    cell: NotebookNode, grade_id: str, *, solution: bool = False, points: float | None = None
+) -> NotebookNode:
+    cell.metadata["nbgrader"] = {
+        "schema_version": 3,
+        "grade_id": grade_id,
+        "grade": points is not None,
+        "solution": solution,
+        "locked": not solution,
+        "task": False,
+    } | ({} if points is None else {"points": points})
+    return cell
+
+
+def _answer_cell(name: str, head: str, body: str) -> NotebookNode:
+    source = f"{head}\n    ### BEGIN SOLUTION\n{body}\n    ### END SOLUTION"
+    return _marked(new_code_cell(source), name, solution=True)
+
+
+def _hints(hints: Sequence[str]) -> str:
+    """Each hint holds the next, so they open one at a time."""
+    text = ""
+    for number, hint in reversed(list(enumerate(hints, 1))):
+        summary = f'<summary style="cursor:pointer">Hint {number} of {len(hints)}</summary>'
+        text = f"<details>{summary}\n\n{hint}\n\n{text}</details>\n"
+    return text.strip()
+
+
+def _exercise(name: str, seed: int) -> Iterator[NotebookNode]:
+    own = exercise(name)
+    test = (
+        f'check("{name}")\n### BEGIN HIDDEN TESTS\nfrom solutions.hidden import hidden_check\n'
+        f'hidden_check("{name}", seed={seed})\n### END HIDDEN TESTS'
+    )
+    yield _answer_cell(name, own.head, own.body)
+    yield _marked(new_code_cell(test), TEST_PREFIX + name, points=own.points)
+    yield new_markdown_cell(_hints(own.hints))
+
+
+def _question(name: str) -> Iterator[NotebookNode]:
+    own = declaration(name)
+    assert isinstance(own, Question)
+    options = [f"**({letter})** {option.text}" for letter, option in own.lettered.items()]
+    head = f'def {name}() -> str:\n    """Return the letter of your answer in quotes, like `return "z"`."""'
+    yield new_markdown_cell("\n\n".join([f"**Question.** {own.prompt}", *options]))
+    yield _answer_cell(name, head, f'    return "{own.answer}"')
+    yield _marked(new_code_cell(f'check("{name}")'), TEST_PREFIX + name, points=own.points)
+
+
+def _cells(block: Block, seed: int) -> Iterator[NotebookNode]:
+    match block.markers:
+        case {"exercise": name}:
+            yield from _exercise(name, seed)
+        case {"question": name}:
+            yield from _question(name)
+        case {"written": name}:
+            yield new_markdown_cell(block.text)
+            yield _marked(new_markdown_cell(WRITTEN_STUB), name, solution=True, points=0)
+        case {"given": names}:
+            yield _marked(new_code_cell(source_of(*names.split())), "given")
+        case {"locked": name}:
+            yield _marked(new_code_cell(block.text), name)
+        case _ if block.kind == "markdown":
+            yield new_markdown_cell(block.text)
+        case _:
+            yield new_code_cell(block.text)
+
+
+def source_notebook(lesson: str, seed: int, with_outputs: bool = False) -> NotebookNode:
+    """The solved lesson with its hidden tests; for nbval, also with what its cells should print."""
+    cells = []
+    for block in read_lesson(lesson):
+        cells += _cells(block, seed)
+        if with_outputs and block.printed:
+            cells[-1].outputs = [new_output("stream", name="stdout", text=block.printed)]
+            cells[-1].metadata["tags"] = ["nbval-check-output"]
+    repeats: Counter[str] = Counter()
+    for cell in cells:  # ids that stay the same from build to build
+        name = cell.metadata.get("nbgrader", {}).get("grade_id")
+        name = name or hashlib.sha256(cell.source.encode()).hexdigest()[:8]
+        cell.id = f"{name}-{repeats[name]}" if repeats[name] else name
+        repeats[name] += 1
+    return new_notebook(cells=cells, metadata=deepcopy(_METADATA))
+
+
+def student_notebook(lesson: str) -> NotebookNode:
+    """What `nbgrader generate_assignment` releases."""
+    notebook = source_notebook(lesson, seed=0)
+    for step in _RELEASE:
+        notebook, _ = step().preprocess(notebook, {})
+    return notebook

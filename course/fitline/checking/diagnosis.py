@@ -1,0 +1,198 @@
+"""Works out why a function is wrong, trying the most certain explanations first."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fitline.checking import failures, probes
+from fitline.checking.calls import Outcome, Subject, Traits
+from fitline.checking.compare import agree
+from fitline.checking.numbers import Explanation, declared, explain_numbers
+from fitline.checking.patterns import only_size, size_of
+from fitline.checking.shapes import misshapen, reshaped
+from fitline.checking.table import Finding, Table
+from fitline.checking.values import Parts
+from fitline.checking.verdict import Verdict, example_of
+
+
+def _names(names: Sequence[str]) -> str:
+    return " and ".join(f"`{name}`" for name in names[:3])
+
+
+def _only(fact: str, finding: Finding | None) -> Explanation:
+    return Explanation(fact, ((finding,),) if finding else ())
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """How a function that isn't right did on each case of the table."""
+
+    table: Table
+    subject: Subject
+    outcomes: Sequence[Outcome]
+    results: Sequence[Parts | None]
+    right: Sequence[bool]
+
+    @cached_property
+    def traits(self) -> Traits:
+        return self.subject.traits()
+
+    @cached_property
+    def shown(self) -> int:
+        """The case to show: one that raised if any did, and the smallest of them."""
+        failed = [i for i, outcome in enumerate(self.outcomes) if outcome.failure]
+        wrong = [i for i, ok in enumerate(self.right) if not ok]
+        changed = [i for i, outcome in enumerate(self.outcomes) if outcome.changed]
+        return min(failed or wrong or changed, key=lambda i: (i > 0, size_of(self.table.calls[i])))
+
+    @cached_property
+    def ignored(self) -> list[str]:
+        effects = probes.effects(self.subject, self.table.calls)
+        unused = [i for i in self.table.sensitive if not any(effects.get(i, [True]))]
+        return [self.table.parameters[i] for i in unused]
+
+    @cached_property
+    def shape_fault(self) -> Finding | None:
+        order = [self.shown, *range(len(self.outcomes))]
+        faults = (
+            misshapen(self.table, self.table.cases[i], self.outcomes[i], self.results[i])
+            for i in order
+        )
+        return next(filter(None, faults), None)
+
+
+def _global(variables: Sequence[str], instead_of: Sequence[str] = ()) -> Finding:
+    instead = f", and ignores its parameter {_names(instead_of)}" if instead_of else ""
+    return Finding(
+        "notebook-global",
+        f"It reads {_names(variables)} from the notebook{instead}. A function has to work from "
+        "the arguments that it is given.",
+    )
+
+
+def _from_failure(e: Evidence) -> Explanation | None:
+    failure = e.outcomes[e.shown].failure
+    if failure is None:
+        return None
+    fact = failures.what_happened(failure)
+    if causes := declared(e.table, e.results):
+        return Explanation(fact, tuple(causes))
+    finding = failures.explain(failure, e.table)
+    if failure.kind in ("ValueError", "IndexError"):
+        in_line = [name for name in e.traits.variables if name in re.findall(r"\w+", failure.line)]
+        if in_line:
+            finding = _global(in_line)
+        elif finding not in e.table.errors.values():
+            finding = only_size(e.table, e.right) or finding
+    return _only(fact, finding)
+
+
+def _from_outside(e: Evidence) -> Explanation | None:
+    if probes.is_unrepeatable(e.subject, e.table.calls, e.outcomes):
+        fact = "the same call gives a different result each time."
+        if e.traits.random:
+            advice = "It uses random numbers. Everything here follows from the arguments."
+            return _only(fact, Finding("random-result", advice))
+        where = f" in {_names(e.traits.variables)}" if e.traits.variables else ""
+        advice = (
+            f"Something is left over from the call before{where}. Set every starting value inside "
+            "the function: not above it, not in a default argument, and not with `np.empty`."
+        )
+        return _only(fact, Finding("state-kept-between-calls", advice))
+    if e.traits.variables and e.ignored:
+        return _only("", _global(e.traits.variables, e.ignored))
+    return None
+
+
+def _from_numbers(e: Evidence) -> Explanation | None:
+    explanation = explain_numbers(e.table, e.results)
+    fault = e.shape_fault
+    if explanation.causes and (fault is None or declared(e.table, e.results)):
+        return explanation
+    if fault is None:
+        return None
+    if explanation.causes and explanation.causes[0][0].slug == "swapped-results":
+        return explanation
+    # With the shape put right, a second mistake may show.
+    mended = [reshaped(g, case.expected) for g, case in zip(e.results, e.table.cases, strict=True)]
+    more = explain_numbers(e.table, mended).causes if all(m is not None for m in mended) else ()
+    fact = (
+        "it returns nothing."
+        if fault.slug == "nothing-returned"
+        else "the result has the wrong form."
+    )
+    return Explanation(fact, tuple((fault, *cause) for cause in more or [()]))
+
+
+def _from_what_is_left(e: Evidence) -> Explanation:
+    fact = explain_numbers(e.table, e.results).fact
+    if not all(np.isfinite(part).all() for part in e.results[e.shown] or ()):
+        fact = "the result is not a finite number."
+    elif len({repr(outcome.value) for outcome in e.outcomes}) == 1:
+        advice = "Work the result out from the arguments."
+        return _only(
+            "it gives the same result for every input.", Finding("constant-answer", advice)
+        )
+    if e.ignored:
+        advice = f"Changing {_names(e.ignored)} makes no difference to the result, and it should."
+        return _only(fact, Finding("ignored-argument", advice))
+    if finding := only_size(e.table, e.right):
+        return _only(fact, finding)
+    right = [
+        all(
+            got and agree(got[i : i + 1], case.expected[i : i + 1])
+            for got, case in zip(e.results, e.table.cases, strict=True)
+        )
+        for i in range(len(e.table.returns))
+    ]
+    if any(right):
+        wrong = [name for name, ok in zip(e.table.returns, right, strict=True) if not ok]
+        return _only(fact, Finding("partly-right", f"Only {_names(wrong)} needs another look."))
+    return Explanation(fact)
+
+
+def diagnose(e: Evidence) -> Verdict:
+    by_numbers = None
+    if all(e.right):
+        explanation = Explanation("the result is right, but an argument was changed.")
+    else:
+        explanation = (
+            _from_failure(e)
+            or _from_outside(e)
+            or (by_numbers := _from_numbers(e))
+            or _from_what_is_left(e)
+        )
+    fact, causes = explanation
+    lines = [fact or "the result is not right."]
+    if len(causes) > 1:
+        lines.append("More than one mistake gives exactly these results. It may be this:")
+    for i, cause in enumerate(causes):
+        lines += ["Or this:"] * (i > 0) + [
+            ("Also: " if j else "") + f.text for j, f in enumerate(cause)
+        ]
+    if not causes and not all(e.right):
+        lines.append("Work this example by hand, and print your values to see where they part.")
+        if e.traits.variables:
+            lines.append(f"Note that it reads {_names(e.traits.variables)} from the notebook.")
+    changed = sorted({i for outcome in e.outcomes for i in outcome.changed})
+    slugs = [[finding.slug for finding in cause] for cause in causes]
+    if changed:
+        change = Finding(
+            "changed-argument",
+            f"It changes {_names([e.table.parameters[i] for i in changed])}, which is the caller's "
+            "own array: `-=`, `*=` and `a[i] = …` work in place, and `a = x` makes no copy.",
+        )
+        lines.append(change.text)
+        # Naming this alone would pass off an unexplained result as explained.
+        slugs = [[*both, change.slug] for both in slugs or [[]] * all(e.right)]
+    return Verdict(
+        e.table.name,
+        "wrong",
+        "\n".join(lines),
+        "/".join("+".join(dict.fromkeys(both)) for both in slugs),
+        example_of(e.table, e.table.cases[e.shown], e.outcomes[e.shown], not all(e.right)),
+        from_numbers=by_numbers is not None or all(e.right),
+    )

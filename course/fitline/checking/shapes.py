@@ -1,0 +1,76 @@
+"""Explains results that aren't the right kind, number or shape of values."""
+
+from typing import Any
+
+from fitline.checking.calls import Outcome
+from fitline.checking.table import Case, Finding, Table
+from fitline.checking.values import Parts
+
+
+def _oddity(value: Any) -> str | None:
+    """What the first thing that isn't a number is."""
+    if isinstance(value, list):
+        return next(filter(None, map(_oddity, value)), None)
+    if isinstance(value, dict):
+        return f"a {value.get('kind')}"
+    return "`None`" if value is None else None
+
+
+def _describe(shape: tuple[int, ...]) -> str:
+    return f"an array of shape {shape}" if shape else "a single number"
+
+
+def misshapen(table: Table, case: Case, outcome: Outcome, got: Parts | None) -> Finding | None:
+    if outcome.value is None:
+        advice = "`print` only shows a value; " if outcome.printed else "Every path needs one: "
+        return Finding(
+            "nothing-returned", f"It reaches no `return`. {advice}`return` hands the result back."
+        )
+    wanted = ", ".join(table.returns)
+    if got is None:
+        odd = _oddity(outcome.value)
+        if odd == "a function":
+            return Finding(
+                "function-not-called", "It returns a function. Add the brackets that call it."
+            )
+        if odd:
+            return Finding("not-numbers", f"It should return numbers ({wanted}), not {odd}.")
+        return Finding("wrong-shape", f"It returns values of different shapes. Return {wanted}.")
+    if len(got) != len(case.expected):
+        return Finding(
+            "wrong-number-of-results",
+            f"It should return {len(case.expected)} values ({wanted}), and it returns {len(got)}.",
+        )
+    for name, part, expected in zip(table.returns, got, case.expected, strict=True):
+        if part.shape == expected.shape:
+            continue
+        said = f"`{name}` should be {_describe(expected.shape)}, and it is {_describe(part.shape)}."
+        if part.size == expected.size and expected.shape:
+            return Finding(
+                "column-shape",
+                f"{said} The extra dimension matters: a column minus a flat array is a whole table.",
+            )
+        if part.size == expected.size:
+            return Finding("array-for-number", f"{said} Take the number out of its array.")
+        if part.ndim == 2 and part.shape[0] == part.shape[1] and expected.ndim < 2:
+            return Finding(
+                "column-broadcast",
+                f"{said} Combining a column (n, 1) with a flat array (n,) pairs every value with "
+                "every other.",
+            )
+        if not expected.shape:
+            return Finding("not-reduced", f"{said} Its values still have to be combined into one.")
+        if not part.shape:
+            return Finding(
+                "single-number",
+                f"{said} Look for a sum or a mean over too much, or a loop that keeps one value.",
+            )
+        return Finding("wrong-shape", said)
+    return None
+
+
+def reshaped(got: Parts | None, expected: Parts) -> Parts | None:
+    """The result in the expected shapes, if it has the right number of values for them."""
+    if got is None or [part.size for part in got] != [part.size for part in expected]:
+        return None
+    return tuple(g.reshape(e.shape) for g, e in zip(got, expected, strict=True))

@@ -1,0 +1,91 @@
+"""What a check knows about an exercise: inputs and outputs, but no code."""
+
+import json
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from fitline.checking.compare import TOLERANCE
+from fitline.checking.values import Args, Parts, decode
+
+TABLES = Path(__file__).parent.parent / "tables"
+
+
+class Case(NamedTuple):
+    args: Args
+    expected: Parts
+
+
+class Finding(NamedTuple):
+    """A mistake by name, and what to tell the student who made it."""
+
+    slug: str
+    text: str
+
+
+class Variant(NamedTuple):
+    """How the function behaves with one or two mistakes in it: a fingerprint for each case."""
+
+    mistakes: tuple[Finding, ...]
+    prints: tuple[float | None, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A coding exercise. The first case is small enough to work by hand."""
+
+    name: str
+    parameters: tuple[str, ...]
+    returns: tuple[str, ...]
+    cases: tuple[Case, ...]
+    variants: tuple[Variant, ...] = ()
+    errors: dict[str, Finding] = field(default_factory=dict)  # by a pattern for "Kind: message"
+    sensitive: tuple[int, ...] = ()  # the arguments on which every probed result depends
+    tolerance: float = TOLERANCE
+
+    @cached_property
+    def calls(self) -> tuple[Args, ...]:
+        return tuple(case.args for case in self.cases)
+
+    @cached_property
+    def prints(self) -> np.ndarray:
+        rows = [variant.prints for variant in self.variants]
+        return np.array(rows, dtype=float).reshape(-1, len(self.cases))
+
+
+@dataclass(frozen=True)
+class Choices:
+    """A concept question: the reply to each letter. The right one's slug is empty."""
+
+    name: str
+    replies: dict[str, Finding]
+    calls: tuple[Args, ...] = ((),)
+
+
+def has_table(name: str) -> bool:
+    return name.isidentifier() and (TABLES / f"{name}.json").is_file()
+
+
+@cache
+def load_table(name: str) -> Table | Choices:
+    data = json.loads((TABLES / f"{name}.json").read_bytes())
+    if "replies" in data:
+        return Choices(name, {letter: Finding(*reply) for letter, reply in data["replies"].items()})
+    mistakes = [Finding(*mistake) for mistake in data["mistakes"]]
+    return Table(
+        name,
+        tuple(data["parameters"]),
+        tuple(data["returns"]),
+        tuple(
+            Case(decode(args), tuple(np.array(part, dtype=float) for part in expected))
+            for args, expected in data["cases"]
+        ),
+        tuple(
+            Variant(tuple(mistakes[i] for i in made), prints) for made, prints in data["variants"]
+        ),
+        {pattern: mistakes[i] for pattern, i in data["errors"].items()},
+        tuple(data["sensitive"]),
+    )

@@ -1,0 +1,67 @@
+"""A verdict, and how it and its example are put into words."""
+
+import textwrap
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from fitline.checking.calls import Outcome
+from fitline.checking.table import Case, Table
+
+_SHOWN = 8  # values of one array
+
+
+@dataclass(frozen=True)
+class Verdict:
+    name: str
+    status: Literal["right", "wrong", "blank"]
+    message: str = ""  # what happened and then, from the second line, what to look at
+    mistake: str = ""  # "a+b" is both at once, "a/b" is one of two that behave alike
+    example: str = ""
+    from_numbers: bool = False  # whether the mistake was recognised by the values returned
+
+    def __str__(self) -> str:
+        sign = {"right": "✓", "wrong": "✗", "blank": "…"}[self.status]
+        first, *rest = f"{sign} {self.name}: {self.message}".splitlines()
+        lines = [
+            textwrap.fill(line, 90, subsequent_indent="  ")
+            for line in [first, *("  " + r for r in rest)]
+        ]
+        return "\n".join(lines) + ("\n\n" + textwrap.indent(self.example, "  ")) * bool(
+            self.example
+        )
+
+
+def _show(value: Any, digits: int) -> str:
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        items = [_show(item, digits) for item in value[:_SHOWN]] + ["…"] * (len(value) > _SHOWN)
+        return ("[{}]" if isinstance(value, list) else "({})").format(", ".join(items))
+    if isinstance(value, dict):
+        return repr(value["text"]) if "text" in value else f"<{value.get('kind')}>"
+    return f"{value:.{digits}g}" if isinstance(value, float) else str(value)
+
+
+def example_of(table: Table, case: Case, outcome: Outcome, wrong_value: bool = True) -> str:
+    """The call, and its expected and actual results with enough digits to tell them apart."""
+    inputs = [
+        f"{p} = {_show(arg, 10)}" for p, arg in zip(table.parameters, case.args, strict=False)
+    ]
+    lines = [", ".join(inputs)] if sum(map(len, inputs)) < 80 else inputs
+    several = len(table.returns) > 1
+    value = tuple(outcome.value) if several and isinstance(outcome.value, list) else outcome.value
+    for digits in (5, 8, 12):
+        expected = _show(case.expected if several else case.expected[0], digits)
+        got = _show(value, digits)[:400]
+        if expected != got:
+            break
+    if outcome.failure:
+        lines.append(f"expected {expected}")
+    elif wrong_value:
+        gap = ", got " if len(expected + got) < 70 else "\ngot      "
+        lines.append(f"expected {expected}{gap}{got}")
+    if outcome.printed.strip():
+        lines += ["it printed:", *(f"  {line}" for line in outcome.printed.splitlines()[:5])]
+    return "\n".join(lines)

@@ -1,0 +1,60 @@
+"""Finds declarations by name, and which exercises each one builds on."""
+
+import ast
+import pkgutil
+import re
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+import fitline.checking
+from solutions import exercises
+from solutions.declare import Exercise, Question
+
+
+@cache
+def names() -> tuple[str, ...]:
+    return tuple(module.name for module in pkgutil.iter_modules(exercises.__path__))
+
+
+def declaration(name: str) -> Exercise | Question:
+    return import_module(f"{exercises.__name__}.{name}").DECLARATION
+
+
+def exercise(name: str) -> Exercise:
+    found = declaration(name)
+    if not isinstance(found, Exercise):
+        raise TypeError(f"{name} is a question, not a coding exercise")
+    return found
+
+
+@cache
+def needs(name: str) -> tuple[str, ...]:
+    """The exercises that this one's reference calls, directly or not, innermost first."""
+    own = exercise(name)
+    known = own.reference.__globals__
+    used = [node.id for node in ast.walk(ast.parse(own.source)) if isinstance(node, ast.Name)]
+    direct = [other for other in used if other in names() and other in known and other != name]
+    return tuple(dict.fromkeys(each for other in direct for each in (*needs(other), other)))
+
+
+def source_of(*wanted: str) -> str:
+    """The reference code of these exercises, after that of everything they need."""
+    ordered = dict.fromkeys(each for name in wanted for each in (*needs(name), name))
+    return "\n\n\n".join(exercise(name).source for name in ordered)
+
+
+def mistake_slugs(name: str) -> set[str]:
+    """Every slug that a verdict on this exercise or question can carry."""
+    found = declaration(name)
+    if isinstance(found, Question):
+        return {option.mistake for option in found.options if option.mistake}
+    declared = {m.slug for each in (name, *needs(name)) for m in exercise(each).mistakes}
+    return declared | _general_slugs()
+
+
+@cache
+def _general_slugs() -> frozenset[str]:
+    """Read from the diagnoses' own source, so that there is no second list to keep in step."""
+    source = "".join(p.read_text("utf-8") for p in Path(fitline.checking.__path__[0]).glob("*.py"))
+    return frozenset(re.findall(r'Finding\(\s*"([a-z-]+)"', source))

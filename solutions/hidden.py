@@ -1,0 +1,45 @@
+"""The hidden check: the visible one, and then the same again on inputs that nobody has seen."""
+
+import re
+import sys
+from dataclasses import replace
+
+from fitline.checking.calls import Local, Subject
+from fitline.checking.judge import judge
+from fitline.checking.notebook import CheckFailed
+from fitline.checking.table import Choices, Table
+from fitline.checking.verdict import Verdict
+from solutions.tables import hidden_table
+
+_ONLY_VISIBLE = (
+    "it is right on the inputs of the notebook's check, and wrong on fresh inputs of the same kind."
+    "\nThe result has to be worked out from the arguments, whatever they are."
+)
+
+
+def _slugs(verdict: Verdict) -> frozenset[str]:
+    return frozenset(re.findall(r"[^+/]+", verdict.mistake))
+
+
+def full_verdict(visible: Table | Choices, subject: Subject, seed: int) -> Verdict:
+    """Messages and examples come from the visible table alone, so they give nothing away."""
+    verdict = judge(visible, subject)
+    if isinstance(visible, Choices):
+        return verdict
+    if verdict.status == "right":
+        if judge(hidden_table(visible.name, seed), subject, explain=False).status == "right":
+            return replace(verdict, message="right on every input.")
+        return Verdict(visible.name, "wrong", _ONLY_VISIBLE, "only-visible-inputs")
+    if verdict.from_numbers:
+        # A named mistake can earn partial credit, so it too has to hold on fresh inputs.
+        again = judge(hidden_table(visible.name, seed, _slugs(verdict)), subject)
+        if not _slugs(again) & _slugs(verdict):
+            return replace(verdict, mistake="", message="the result is not right.")
+    return verdict
+
+
+def hidden_check(name: str, seed: int) -> None:
+    """The hidden test of a notebook under plain nbgrader. It follows the visible `check`."""
+    subject = Local(name, sys._getframe(1).f_globals)
+    if judge(hidden_table(name, seed), subject, explain=False).status != "right":
+        raise CheckFailed(Verdict(name, "wrong", _ONLY_VISIBLE))

@@ -1,0 +1,122 @@
+"""Computes an exercise's tables: the visible one that students get, and the hidden ones."""
+
+import json
+import math
+import zlib
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from fitline.checking import probes
+from fitline.checking.calls import Local
+from fitline.checking.compare import TOLERANCE, agree, fingerprint, same_fingerprints
+from fitline.checking.table import Case, Finding, Table, Variant
+from fitline.checking.values import Args, Parts, encode, split
+from solutions.catalogue import declaration, exercise
+from solutions.declare import Question
+from solutions.variants import Function, wrong_functions
+
+# Looser than the visible check, so that rounding error which passes there can't fail here.
+HIDDEN_TOLERANCE = 100 * TOLERANCE
+
+
+def _subject(function: Function) -> Local:
+    return Local("function", {"function": function})
+
+
+def _results(function: Function, calls: Iterable[Args], count: int) -> list[Parts | None]:
+    return [split(outcome.value, count) for outcome in _subject(function).run(list(calls))]
+
+
+def _table(name: str, calls: list[Args]) -> Table:
+    own = exercise(name)
+    cases = []
+    for args, parts in zip(calls, _results(own.reference, calls, len(own.returns)), strict=True):
+        if parts is None or len(parts) != len(own.returns) or math.isnan(fingerprint(parts)[0]):
+            raise ValueError(f"The reference {name} gives no finite {own.returns} for {args}")
+        cases.append(Case(args, parts))
+    return Table(name, own.parameters, own.returns, tuple(cases))
+
+
+def _variants(table: Table, only: frozenset[str] | None = None) -> tuple[Variant, ...]:
+    found: list[Variant] = []
+    singles: list[list[float]] = []
+    for mistakes, make in wrong_functions(table.name):
+        if only is not None and not only.issuperset(mistake.slug for mistake in mistakes):
+            continue
+        function = make()
+        results = _results(function, table.calls, len(table.returns)) if function else []
+        with np.errstate(all="ignore"):
+            prints = [fingerprint(parts)[0] for parts in results]
+            if sum(map(math.isfinite, prints)) < 2:
+                continue  # so many mistakes end in NaN or an exception that it tells nothing
+            if all(
+                agree(got, case.expected) for got, case in zip(results, table.cases, strict=True)
+            ):
+                continue
+            if len(mistakes) == 1:
+                singles.append(prints)
+            elif singles and same_fingerprints(np.array(singles), results).any():
+                continue
+        found.append(Variant(mistakes, tuple(p if math.isfinite(p) else None for p in prints)))
+    return tuple(found)
+
+
+def _draw(name: str, *seed: int) -> list[Args]:
+    return list(exercise(name).inputs(np.random.default_rng([zlib.crc32(name.encode()), *seed])))
+
+
+@lru_cache(maxsize=1024)
+def hidden_table(name: str, seed: int, mistakes: frozenset[str] = frozenset()) -> Table:
+    """Fresh inputs of the same kinds as the visible ones. It knows only the mistakes asked for."""
+    table = _table(name, _draw(name, 1, seed))
+    variants = _variants(table, mistakes) if mistakes else ()
+    return replace(table, variants=variants, tolerance=HIDDEN_TOLERANCE)
+
+
+def _rounded(value: Any) -> Any:
+    """To the digits on which different machines agree."""
+    if isinstance(value, list | tuple):
+        return [_rounded(item) for item in value]
+    return float(f"{value:.10g}") if isinstance(value, float) else value
+
+
+def _visible(name: str) -> dict[str, Any]:
+    own = declaration(name)
+    if isinstance(own, Question):
+        return {"replies": {letter: [o.mistake, o.reply] for letter, o in own.lettered.items()}}
+    table = _table(name, [own.example, *_draw(name, 0)])
+    variants = _variants(table)
+    errors = {m.raises: Finding(m.slug, m.hint) for m in own.mistakes if m.raises}
+    mistakes = list(dict.fromkeys([*(m for v in variants for m in v.mistakes), *errors.values()]))
+    effects = probes.effects(_subject(own.reference), table.calls)
+    return {
+        "parameters": table.parameters,
+        "returns": table.returns,
+        "sensitive": tuple(i for i, changed in effects.items() if all(changed)),
+        "errors": {pattern: mistakes.index(finding) for pattern, finding in errors.items()},
+        "cases": [
+            [encode(c.args), _rounded([p.tolist() for p in c.expected])] for c in table.cases
+        ],
+        "mistakes": mistakes,
+        "variants": [[list(map(mistakes.index, v.mistakes)), _rounded(v.prints)] for v in variants],
+    }
+
+
+def visible_json(name: str) -> str:
+    """The file that `load_table` reads, with a line for each case, mistake and variant."""
+
+    def compact(value: Any) -> str:
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+    def lines(value: Any) -> str:
+        return (
+            "[\n" + ",\n".join(map(compact, value)) + "\n]"
+            if type(value) is list
+            else compact(value)
+        )
+
+    return "{\n" + ",\n".join(f'"{k}":{lines(v)}' for k, v in _visible(name).items()) + "\n}\n"

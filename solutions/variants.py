@@ -1,0 +1,135 @@
+"""Turns declared mistakes into wrong functions: singly, in pairs, and inside what is called."""
+
+import textwrap
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import combinations
+from types import CodeType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fitline.checking.table import Finding
+from solutions.catalogue import exercise, needs
+from solutions.declare import Exercise, Form, Mistake
+
+Function = Callable[..., Any]
+
+
+class Slip(NamedTuple):
+    """One form of a mistake, made in the exercise `where`."""
+
+    where: str
+    mistake: Mistake
+    form: Form
+
+
+def _edited(own: Exercise, slips: list[Slip]) -> str | None:
+    """The source with these slips made, or None if one leaves no place for the next."""
+    body = own.body
+    for slip in slips:
+        if isinstance(slip.form, str):
+            if len(slips) > 1:
+                return None
+            body = textwrap.indent(textwrap.dedent(slip.form).strip("\n"), "    ")
+            continue
+        for old, new in slip.form.items():
+            if old not in body:
+                return None
+            body = body.replace(old, new)
+    return f"{own.head}\n{body}"
+
+
+def source_with(name: str, *slips: Slip) -> list[str] | None:
+    """The source of an exercise and of all that it needs, with these slips made."""
+    sources = []
+    for each in (*needs(name), name):
+        here = [slip for slip in slips if slip.where == each]
+        source = _edited(exercise(each), here) or _edited(exercise(each), here[::-1])
+        if source is None:
+            return None
+        sources.append(source)
+    return sources
+
+
+@cache
+def _compiled(source: str) -> CodeType:
+    return compile("from __future__ import annotations\n" + source, "<variant>", "exec")
+
+
+def function_from(name: str, sources: list[str]) -> Function:
+    namespace: dict[str, Any] = {"np": np}
+    for source in sources:
+        exec(_compiled(source), namespace)
+    return namespace[name]
+
+
+def slips_of(name: str) -> list[Slip]:
+    """The exercise's own slips, then those of what it needs, which a student may write inline."""
+    return [
+        Slip(where, mistake, form)
+        for where in (name, *reversed(needs(name)))
+        for mistake in exercise(where).mistakes
+        for form in mistake.forms
+    ]
+
+
+def _finding(name: str, slip: Slip) -> Finding:
+    place = "" if slip.where == name else f"In the part that does the work of `{slip.where}`: "
+    return Finding(slip.mistake.slug, place + slip.mistake.hint)
+
+
+def _declared(name: str) -> Iterator[tuple[Slip, ...]]:
+    slips = [slip for slip in slips_of(name) if slip.where == name or not slip.mistake.raises]
+    yield from ((slip,) for slip in slips)
+    for pair in combinations((slip for slip in slips if not slip.mistake.raises), 2):
+        common = any(s.mistake.common and s.form is s.mistake.forms[0] for s in pair)
+        if common and pair[0].mistake.slug != pair[1].mistake.slug:
+            yield pair
+
+
+def _general(own: Exercise) -> Iterator[tuple[Finding, Function]]:
+    """Mistakes that any exercise allows: two arguments mixed up, or one made into a column."""
+
+    def swapped(i: int, j: int) -> Function:
+        order = {i: j, j: i}
+        return lambda *args: own.reference(*(args[order.get(k, k)] for k in range(len(args))))
+
+    def column(i: int) -> Function:
+        return lambda *args: own.reference(*args[:i], args[i][:, None], *args[i + 1 :])
+
+    for (i, one), (j, other) in combinations(enumerate(own.example), 2):
+        if type(one) is type(other) and np.ndim(one) == np.ndim(other):
+            text = (
+                f"`{own.parameters[i]}` and `{own.parameters[j]}` have changed places. "
+                f"The arguments arrive in the order ({', '.join(own.parameters)})."
+            )
+            yield Finding("swapped-arguments", text), swapped(i, j)
+    flat = [i for i, arg in enumerate(own.example) if isinstance(arg, np.ndarray) and arg.ndim == 1]
+    for i in flat if len(flat) > 1 else ():
+        text = (
+            "A column of shape (n, 1) meets a flat array of shape (n,), and NumPy pairs every value "
+            "with every other, making an n × n table. Keep both flat."
+        )
+        yield Finding("column-broadcast", text), column(i)
+
+
+def wrong_functions(
+    name: str,
+) -> Iterator[tuple[tuple[Finding, ...], Callable[[], Function | None]]]:
+    """Each recognisable wrong variant: its mistakes, and how to make it if it can be made."""
+
+    def maker(slips: tuple[Slip, ...]) -> Callable[[], Function | None]:
+        def make() -> Function | None:
+            sources = source_with(name, *slips)
+            try:
+                return function_from(name, sources) if sources else None
+            except SyntaxError:  # two edits that overlap
+                return None
+
+        return make
+
+    for slips in _declared(name):
+        yield tuple(_finding(name, slip) for slip in slips), maker(slips)
+    for finding, function in _general(exercise(name)):
+        yield (finding,), lambda function=function: function  # type: ignore[misc]

@@ -1,0 +1,31 @@
+"""Sample answers with known verdicts, and judging a piece of source as `check` would."""
+
+import linecache
+import tomllib
+from pathlib import Path
+
+import numpy as np
+
+from fitline.checking.notebook import verdict_on
+from solutions.catalogue import needs, source_of
+
+SAMPLES = Path(__file__).parent / "samples"
+
+
+def load(pattern="*.toml"):
+    """Each answer has an exercise, a verdict, a kind and a source."""
+    paths = sorted(SAMPLES.glob(pattern))
+    return [answer for path in paths for answer in tomllib.loads(path.read_text("utf-8"))["answer"]]
+
+
+def namespace_with(name, source):
+    """A notebook that holds this answer, and right answers to what the exercise builds on."""
+    namespace = {"np": np}
+    exec("from __future__ import annotations\n" + source_of(*needs(name)), namespace)
+    linecache.cache["<answer>"] = (len(source), None, source.splitlines(True), "<answer>")
+    exec(compile(source, "<answer>", "exec"), namespace)
+    return namespace
+
+
+def verdict_of(name, source):
+    return verdict_on(name, namespace_with(name, source))

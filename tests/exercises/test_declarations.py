@@ -1,0 +1,100 @@
+"""What must hold for every declared exercise and question, future ones included."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import solutions
+from fitline.checking.calls import Local
+from fitline.checking.judge import judge
+from fitline.checking.table import TABLES, load_table
+from solutions.catalogue import declaration, exercise
+from solutions.declare import Exercise
+from solutions.hidden import full_verdict
+from solutions.tables import hidden_table, visible_json
+from solutions.variants import function_from, slips_of, source_with
+
+NUMBER = r"-?\d+\.?\d*(?:e[-+]?\d+)?"
+
+
+def each(kind):
+    """Runs a test on every declaration of one kind, told by its source so that none is imported."""
+    folder = Path(solutions.exercises.__path__[0])
+    names = [
+        n for n in solutions.names() if f"= {kind}(" in (folder / f"{n}.py").read_text("utf-8")
+    ]
+    return pytest.mark.parametrize("name", names)
+
+
+def subject(name, function):
+    return Local(name, {name: function})
+
+
+def own_variants(name):
+    for slip in slips_of(name):
+        if slip.where == name:
+            sources = source_with(name, slip)
+            assert sources, f"{slip.mistake.slug}: {slip.form} doesn't fit the reference's body"
+            namespace = function_from(name, sources).__globals__
+            yield slip, Local(name, namespace)
+
+
+@pytest.mark.parametrize("name", solutions.names())
+def test_the_committed_table_is_up_to_date(name):
+    """If not, run `python -m autograder.build`."""
+    committed, fresh = (TABLES / f"{name}.json").read_text("utf-8"), visible_json(name)
+    assert json.loads(fresh).keys() == json.loads(committed).keys()
+    assert re.sub(NUMBER, "", committed) == re.sub(NUMBER, "", fresh)
+    numbers = [np.array(re.findall(NUMBER, text), dtype=float) for text in (committed, fresh)]
+    np.testing.assert_allclose(*numbers, rtol=1e-6, atol=1e-8)
+
+
+@each("Exercise")
+def test_the_reference_is_right_and_leaves_its_arguments_alone(name):
+    reference = subject(name, getattr(solutions, name))
+    assert {full_verdict(load_table(name), reference, seed).status for seed in range(5)} == {
+        "right"
+    }
+
+
+@each("Exercise")
+def test_every_declared_mistake_is_caught_and_named(name):
+    for slip, wrong in own_variants(name):
+        verdict = full_verdict(load_table(name), wrong, seed=1)
+        assert verdict.status == "wrong", (slip.mistake.slug, slip.form)
+        assert slip.mistake.slug in re.split("[+/]", verdict.mistake), (slip.form, str(verdict))
+
+
+@each("Exercise")
+def test_hidden_inputs_alone_expose_every_declared_mistake(name):
+    for slip, wrong in own_variants(name):
+        verdicts = {
+            judge(hidden_table(name, seed), wrong, explain=False).status for seed in range(3)
+        }
+        assert verdicts == {"wrong"}, (slip.mistake.slug, slip.form)
+
+
+@each("Exercise")
+def test_hints_and_slugs_are_well_formed(name):
+    own = exercise(name)
+    slugs = [mistake.slug for mistake in own.mistakes]
+    assert len(own.hints) >= 2
+    assert len(slugs) == len(set(slugs))
+    assert all(re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", slug) for slug in slugs)
+    assert all(mistake.forms for mistake in own.mistakes)
+
+
+@each("Question")
+def test_each_option_gets_its_own_reply_and_only_one_is_right(name):
+    question = declaration(name)
+    assert not isinstance(question, Exercise)
+    verdicts = {
+        letter: judge(load_table(name), subject(name, lambda letter=letter: letter))
+        for letter in question.lettered
+    }
+    assert [letter for letter, v in verdicts.items() if v.status == "right"] == [question.answer]
+    assert len({option.reply for option in question.options}) == len(question.options) >= 3
+    assert all(option.reply in verdicts[k].message for k, option in question.lettered.items())
