@@ -1,0 +1,138 @@
+// The anywidget view: builds the page for a scene once, and refreshes it when a control moves.
+
+const INKS = ["text", "grey", "blue", "orange", "green", "purple", "paper"];
+const OWN_KEYS = /^(Arrow\w+|Page\w+|Home|End|Enter| )$/;
+
+// The theme's colours and font. The text's brightness tells dark from light in any front end.
+function readLook(root) {
+  const style = getComputedStyle(root);
+  const [red, green, blue] = (style.color.match(/[\d.]+/g) ?? []).map(Number);
+  root.closest(".fitline-explorer")?.classList.toggle("fitline-dark", red + green + blue > 384);
+  const inks = INKS.map((ink) => [ink, style.getPropertyValue(`--fitline-${ink}`).trim()]);
+  return { inks: { ...Object.fromEntries(inks), text: style.color }, font: style.fontFamily };
+}
+
+function makeListing(parent, listing, bind) {
+  if (!listing) return () => {};
+  const table = add(add(parent, "div", "listing"), "table");
+  const head = add(add(table, "thead"), "tr");
+  for (const heading of listing.headings) add(head, "th", "", heading).scope = "col";
+  const body = add(table, "tbody");
+  const rows = listing.rows.map((cells) => {
+    const row = add(body, "tr");
+    cells.forEach((text, i) => bind(add(row, "td", i === listing.code_column ? "code" : ""), text));
+    return row;
+  });
+  return (at) => {
+    const current = lookUp(listing.current, at);
+    rows.forEach((row, i) => setAttribute(row, "aria-current", i === current ? "step" : "false"));
+  };
+}
+
+function render({ model, el }) {
+  const scene = parse(model.get("scene"));
+  const names = scene.controls.map((control) => control.name);
+  const positions = () => Object.fromEntries(names.map((name) => [name, model.get(`at_${name}`)]));
+  const moveTo = (name, position) => {
+    model.set(`at_${name}`, position);
+    model.save_changes();
+  };
+  const texts = [];
+  const bind = (element, text) => texts.push([element, text]);
+
+  el.classList.add("fitline-host");
+  add(el, "style", "", `.${model.get("still")} { display: none; }`);
+  const header = add(el, "div", "header");
+  add(header, "div", "title", scene.title);
+  const task = add(header, "div", "task");
+  add(task, "b", "", "Predict first. ");
+  add(task, "span", "", scene.task);
+  for (const notice of scene.notices.filter(Boolean)) {
+    add(header, "div", "notice", notice).setAttribute("role", "note");
+  }
+
+  const root = add(el, "div", "view");
+  const bar = add(root, "div", "bar");
+  const buttons = add(bar, "div", "buttons");
+  const stop = makeButtons(buttons, scene, positions, moveTo);
+  const readouts = add(bar, "dl", "readouts");
+  for (const [name, value] of scene.readouts) {
+    const item = add(readouts, "div");
+    bind(add(item, "dt"), name);
+    bind(add(item, "dd"), value);
+  }
+  const row = add(root, "div", "panels");
+  const panels = scene.panels.map((panel) => makePanel(row, panel, positions()));
+  const sentence = add(root, "div", "sentence");
+  bind(add(sentence, "b"), [scene.headline, scene.headline ? " " : ""]);
+  bind(add(sentence, "span"), scene.sentence);
+  const markRow = makeListing(row, scene.listing, bind);
+  const { pins, relist } = makePins(buttons, root, scene, positions, () => restyle());
+  const status = add(root, "div", "unseen");
+  status.setAttribute("role", "status");
+
+  let retry, announcement, queued;
+
+  function refresh() {
+    const at = positions();
+    for (const [element, text] of texts) setText(element, lookUp(text, at));
+    for (const panel of panels) panel.draw(at, pins);
+    markRow(at);
+    dressAll();
+    root.dataset.at = JSON.stringify(at);
+  }
+
+  // The controls are views of their own, and may reach the page after this one.
+  function dressAll() {
+    const [box, at] = [el.closest(".fitline-explorer"), positions()];
+    cancelAnimationFrame(retry);
+    const done = scene.controls.map((control) => dress(box, control, at)).every(Boolean);
+    if (box && !done) retry = requestAnimationFrame(dressAll);
+  }
+
+  function restyle() {
+    const box = el.closest(".fitline-explorer");
+    if (!box) return;
+    box.setAttribute("role", "group");
+    box.setAttribute("aria-label", scene.title);
+    // Left to bubble, these keys would also move between the notebook's cells.
+    box.onkeydown = (event) => {
+      const plain = !(event.shiftKey || event.ctrlKey || event.altKey || event.metaKey);
+      if (plain && OWN_KEYS.test(event.key)) event.stopPropagation();
+    };
+    if (box.firstChild !== header) box.prepend(header); // read and seen before the controls
+    const look = readLook(root);
+    for (const panel of panels) panel.restyle(look);
+    relist(look);
+    refresh();
+  }
+
+  // Drawn at once, in time for the next frame; spoken only when the hand has come to rest.
+  function moved() {
+    if (queued) return;
+    queued = true;
+    queueMicrotask(() => {
+      queued = false;
+      refresh();
+      clearTimeout(announcement);
+      announcement = setTimeout(() => setText(status, sentence.textContent), 400);
+    });
+  }
+
+  for (const name of names) model.on(`change:at_${name}`, moved);
+  const sizes = new ResizeObserver(restyle);
+  for (const panel of panels) sizes.observe(panel.plot);
+  // view.css puts a transition on the text's colour, so this fires whenever the theme changes.
+  root.addEventListener("transitionend", (event) => event.target === root && restyle());
+
+  return () => {
+    for (const name of names) model.off(`change:at_${name}`, moved);
+    stop();
+    sizes.disconnect();
+    header.remove();
+    cancelAnimationFrame(retry);
+    clearTimeout(announcement);
+  };
+}
+
+export default { render };

@@ -1,0 +1,170 @@
+"""Descent against the closed form: the gap closing step by step, and the pull of an outlier."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fitline.bowl import Bowl, elevations
+from fitline.explore import inputs, panels
+from fitline.explore.drawing import scene as s
+from fitline.explore.drawing.scene import By, Line, Marker
+from fitline.explore.drawing.show import show
+from fitline.explore.inputs import PRICE, SIZE, Points
+from fitline.explore.pace import pace
+from fitline.explore.runs import train
+from fitline.explore.student import Function, Trouble, agree, tamed, trying
+from fitline.explore.wording import labels, number, numbers, pair, round_down, round_steps
+
+EPOCHS = 300
+FEW = 25  # one outlier is lost among thousands of points, so a handful can be chosen as well
+_TIMES = np.r_[0:20, 20:100:2, 100 : EPOCHS + 1 : 5]
+_STAND_INS = 200
+
+
+def closed_form(
+    x: ArrayLike,
+    y: ArrayLike,
+    step: Function | None = None,
+    normal_equation: Function | None = None,
+    *,
+    x_label: str = SIZE,
+    y_label: str = PRICE,
+) -> None:
+    """Watch descent approach the closed form's line, then add one outlier and see both move."""
+    show(lambda: scene(inputs.points(x, y, x_label, y_label), step, normal_equation))
+
+
+def scene(
+    data: Points, step: Function | None = None, normal_equation: Function | None = None
+) -> s.Scene:
+    """A run and an exact answer for each outlier, on all the points and on a few."""
+    noun, few = data.noun, data.sample(FEW)
+    sets = [data, few] if len(data.x) > 2 * FEW and np.ptp(few.x) > 0 else [data]
+    (across, up), edges = panels.data_axes(data), panels.ends(data)
+    odd_x = round_steps(across.low, 0.1 * across.low + 0.9 * across.high, 12)[-1]
+    odd_ys = round_steps(up.low, up.low + 3.6 * (up.high - up.low), 11)
+    groups = [[each.bowl, *(each.bowl.plus_point(odd_x, y) for y in odd_ys)] for each in sets]
+    bowls, grid = [bowl for group in groups for bowl in group], (len(sets), len(odd_ys) + 1)
+    rate = round_down(0.9 * min(bowl.fastest for bowl in bowls), 2)
+    outcome = train([(bowl, rate) for bowl in bowls], EPOCHS, step)
+    # A run that had to be stopped stays where it was last seen.
+    spots = np.reshape([r.spots[np.minimum(_TIMES, r.last)] for r in outcome.runs], (*grid, -1, 2))
+    answers, notice = _answers(normal_equation, bowls)
+    exact = answers.reshape(*grid, 2)
+    gaps = np.linalg.norm(spots - exact[:, :, None], axis=-1)
+    notices = [data.note, outcome.notice, notice]
+    if (found := pace(data.bowl, rate, EPOCHS)).word == "crawling":
+        notices.append(f"Descent crawls on this scale of x. {found.why}")
+
+    now, case = "set outlier step", "set outlier"
+    w, b, gap = (By(now, numbers(v)) for v in (spots[..., 0], spots[..., 1], gaps))
+    best_w, best_b = By(case, numbers(exact[..., 0])), By(case, numbers(exact[..., 1]))
+    added, time = By("outlier", np.arange(grid[1]) > 0), By("step", [str(t) for t in _TIMES])
+    before = By("set", elevations(exact[:, 0], edges))
+    fit = [
+        *(panels.cloud(each, By("set", np.arange(grid[0]) == i)) for i, each in enumerate(sets)),
+        Line(edges, before, 1.6, "dotted", ink="green", label="without the outlier", shown=added),
+        Line(edges, By(now, elevations(spots, edges)), 2.8, ink="orange", label="descent"),
+        Line(edges, By(case, elevations(exact, edges)), 1.4, "dashed", label="closed form"),
+        Marker(
+            odd_x,
+            By("outlier", np.r_[0, odd_ys]),
+            "diamond",
+            ink="purple",
+            label="outlier",
+            shown=added,
+        ),
+    ]
+    top = float(np.nanmax(gaps[..., 0], initial=0)) or 1.0
+    low = float(np.clip(np.nanmin(gaps, initial=top), 1e-14 * top, 1e-3 * top))
+    drawn = np.maximum(gaps, low)  # a logarithmic axis has no place for a gap of 0
+    closing = [
+        Line(_TIMES, By(case, drawn), 1, ink="grey", opacity=0.7),
+        Line(_TIMES, By(case, drawn), 2.4, upto=By("step", np.arange(len(_TIMES))), ink="orange"),
+        Marker(By("step", _TIMES), By(now, drawn), ink="orange", label="now"),
+    ]
+    pulls = [
+        [_pull(row[0], spot, odd_x) if i else "" for i, spot in enumerate(row)] for row in exact
+    ]
+    names = [f"all {len(data.x):,}", f"only {FEW}"][: len(sets)]
+    lines = (
+        "Descent has w = ",
+        w,
+        ", b = ",
+        b,
+        "; the closed form has w = ",
+        best_w,
+        ", b = ",
+        best_b,
+    )
+    return s.Scene(
+        "Descent against the closed form",
+        f"Will descent ever land exactly on the answer? How far can one odd {noun} pull the line?",
+        [
+            s.Switch("set", f"{noun}s", names),
+            s.Slider("outlier", "outlier's y", ["none", *labels(odd_ys)]),
+            s.Slider("step", "step", time.table, 1),
+        ],
+        [
+            s.Panel(
+                f"The {noun}s and both lines", ("A scatter plot. ", *lines, "."), across, up, fit
+            ),
+            s.Panel(
+                "The gap between their (w, b)",
+                ("The gap by step, on a logarithmic axis. It is ", gap, " at step ", time, "."),
+                panels.padded("step", 0, EPOCHS, 0.03),
+                s.Axis("gap (log scale)", low / 3, 4 * top, log=True),
+                closing,
+            ),
+        ],
+        [
+            ("descent's w", w),
+            ("descent's b", b),
+            ("closed form's w", best_w),
+            ("closed form's b", best_b),
+            ("gap", gap),
+            ("α", number(rate)),
+        ],
+        (
+            "At step ",
+            time,
+            ", descent's (w, b) is ",
+            gap,
+            " away from the closed form's.",
+            By(case, pulls),
+        ),
+        notices=notices,
+        buttons=[
+            s.Button("Previous step", "step", -1),
+            s.Button("Next step", "step"),
+            s.Button("Play", "step", every_ms=80),
+        ],
+    )
+
+
+def _answers(function: Function | None, bowls: list[Bowl]) -> tuple[np.ndarray, str]:
+    """Each bowl's bottom as the student's function has it, and a notice if that is wrong."""
+    ours = np.array([bowl.bottom for bowl in bowls])
+    if function is None:
+        return ours, ""
+    counts = [min(bowl.count, _STAND_INS) for bowl in bowls]
+    try:
+        with trying(function, "normal_equation") as call:
+            theirs = np.array(
+                [call((2,), *k.stand_ins(n)) for k, n in zip(bowls, counts, strict=True)]
+            )
+    except Trouble as trouble:
+        return ours, trouble.notice()
+    if agree(theirs, ours):
+        return theirs, ""
+    i = next(i for i in range(len(bowls)) if not agree(theirs[i], ours[i]))
+    return tamed(theirs), (
+        f"Your normal_equation misses the best line, {pair(ours[i])}: it gives {pair(theirs[i])} "
+        f"on {counts[i]} stand-in points that have the same loss as the data, so a gap remains."
+    )
+
+
+def _pull(before: np.ndarray, after: np.ndarray, odd_x: float) -> str:
+    return (
+        f" One outlier at x = {number(odd_x)} moves the best w from {number(before[0])} to "
+        f"{number(after[0])}. Both methods follow it, because both minimise the same squared error."
+    )

@@ -1,0 +1,174 @@
+"""The learning rate: one slider from crawling to diverging, on three scales of the same x."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fitline.bowl import Bowl, elevations
+from fitline.explore import inputs, panels
+from fitline.explore.drawing import scene as s
+from fitline.explore.drawing.scene import By, Line, Marker
+from fitline.explore.drawing.show import show
+from fitline.explore.inputs import PRICE, Points
+from fitline.explore.pace import narrowness, observed, pace
+from fitline.explore.runs import Run, train
+from fitline.explore.student import Function
+from fitline.explore.wording import number
+
+EPOCHS = 100
+SQUARE_FEET = "size (square feet)"
+_TRAIL = [1, 2, 3, 4, 6, 10, 20, 50]  # the steps whose lines stay faintly in view
+_TWINS = 1e-4  # rates that differ by a smaller share than this get one place on the slider
+
+
+def learning_rate(
+    x: ArrayLike,
+    y: ArrayLike,
+    step: Function | None = None,
+    *,
+    x_label: str = SQUARE_FEET,
+    y_label: str = PRICE,
+) -> None:
+    """Try every learning rate on x as given, in thousands and standardised, and compare runs."""
+    show(lambda: scene(inputs.points(x, y, x_label, y_label), step))
+
+
+def scene(data: Points, step: Function | None = None) -> s.Scene:
+    """A run for every rate on every scale. The scales share the slider, so only its marks move."""
+    bowls = [data.bowl, data.bowl.remeasured(0, 1000), data.bowl.rounded]
+    scales = ["square feet" if data.x_label == SQUARE_FEET else "as given", "thousands"]
+    scales.append("standardised")
+    rates = stops(bowls)
+    outcome = train([(bowl, rate) for bowl in bowls for rate in rates], EPOCHS, step)
+    runs = outcome.runs
+    paces = {
+        run: observed(run) if outcome.fault else pace(run.bowl, run.rate, EPOCHS) for run in runs
+    }
+
+    def table(value: Callable[[Run], object]) -> By:
+        flat = [value(run) for run in runs]
+        rows = [flat[i : i + len(rates)] for i in range(0, len(flat), len(rates))]
+        return By("scale rate", rows if isinstance(flat[0], str) else np.array(rows))
+
+    edges = panels.ends(data)
+
+    def lines(run: Run, times: list[int]) -> np.ndarray:
+        """The run's lines over the original x, with a gap after each."""
+        # The edges are the same number of standard deviations from the mean on every scale.
+        (centre, spread), (centre_0, spread_0) = run.bowl.triangle[:2, 1], data.bowl.triangle[:2, 1]
+        at = centre + (edges - centre_0) * spread / spread_0
+        return elevations(run.spots[times], np.append(at, np.nan)).ravel()
+
+    w, b = (table(lambda run, i=i: number(run.spots[run.last, i])) for i in (0, 1))  # type: ignore[misc]
+    loss = table(lambda run: number(run.losses[run.last]))
+    taken, word = table(lambda run: str(run.last)), table(lambda run: paces[run].word)
+    alpha = By("rate", [number(rate, 4) for rate in rates])
+    gapped, best = np.append(edges, np.nan), elevations(data.bowl.bottom, edges)
+    trail, final = table(lambda run: lines(run, _TRAIL)), table(lambda r: lines(r, [r.last])[:2])
+    fit = [
+        Line(np.tile(gapped, len(_TRAIL)), trail, 1, ink="orange", opacity=0.4),
+        Line(edges, final, 2.6, ink="orange", label="last line", pin=True),
+        Line(edges, best, 1.2, "dashed", label="best"),
+    ]
+    rings, bottoms = (
+        np.array([panels.contours(k) for k in bowls]),
+        np.array([k.bottom for k in bowls]),
+    )
+    walk = [table(lambda run: run.spots[:, 0]), table(lambda run: run.spots[:, 1])]
+    path = [
+        Line(By("scale", rings[:, 0]), By("scale", rings[:, 1]), 1, ink="grey", opacity=0.55),
+        Line(walk[0], walk[1], 1.4, beads=True, ink="orange", label="path from (0, 0)", pin=True),
+        Marker(By("scale", bottoms[:, 0]), By("scale", bottoms[:, 1]), "cross", label="least loss"),
+    ]
+    across, up = zip(*map(panels.bowl_axes, bowls), strict=True)
+    curve = Line(
+        np.arange(EPOCHS + 1),
+        table(lambda r: r.losses),
+        2.2,
+        ink="orange",
+        label="this run",
+        pin=True,
+    )
+    ending = ("w = ", w, " and b = ", b, " after ", taken, " steps.")
+    start = int(np.abs(np.log(np.array(rates) / (0.06 * bowls[1].limit))).argmin())
+    return s.Scene(
+        "The learning rate",
+        "What happens just past the limit? Where will the limit go when you change the scale of x?",
+        [
+            s.Switch("scale", "scale of x", scales, 1),
+            s.Slider(
+                "rate", "rate α", alpha.table, start, By("scale", [_ruler(k, rates) for k in bowls])
+            ),
+        ],
+        [
+            panels.data_panel(data, ("A scatter plot, and the line with ", *ending), fit),
+            s.Panel(
+                "The path on the contours",
+                ("Rings of equal loss, and a ", word, " path that ends at ", *ending),
+                By("scale", across),
+                By("scale", up),
+                path,
+                square=By("scale", [False, False, True]),
+            ),
+            panels.loss_panel(
+                data.bowl,
+                panels.padded("step", 0, EPOCHS, 0.03),
+                12,
+                ("The loss by step. It is ", loss, " after ", taken, " steps."),
+                [curve],
+            ),
+        ],
+        [
+            ("α", alpha),
+            ("steps", taken),
+            ("w", w),
+            ("b", b),
+            ("loss", loss),
+            ("limit", By("scale", [number(bowl.limit, 6) for bowl in bowls])),
+            ("fastest", By("scale", [number(bowl.fastest, 6) for bowl in bowls])),
+            ("condition number", By("scale", [number(narrowness(bowl), 3) for bowl in bowls])),
+        ],
+        table(lambda run: paces[run].why + _footnote(run, bool(outcome.fault))),
+        headline=table(lambda run: f"{paces[run].word.capitalize()}."),
+        notices=[data.note, outcome.notice],
+        pin_label=("α = ", alpha, ", ", By("scale", scales), ": ", word, ", loss ", loss),
+    )
+
+
+def stops(bowls: list[Bowl]) -> list[float]:
+    """The slider's rates: round ones, and each bowl's exact limit, fastest rate and neighbours."""
+    limits = [bowl.limit for bowl in bowls]
+    low, high = min(limits) / 20, max(limits) * 3.01
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
+    leads = (1, 1.5, 2, 3, 5, 7) if len(powers) <= 11 else (1, 3) if len(powers) <= 30 else (1,)
+    wanted = [*limits, *(bowl.fastest for bowl in bowls)]
+    wanted += [float(f"{share * limit:.3g}") for limit in limits for share in (0.9, 1.02)]
+    wanted += [r for p in powers for lead in leads if low <= (r := float(f"{lead}e{p}")) <= high]
+    kept: list[float] = []
+    for rate in wanted:
+        if not any(math.isclose(rate, other, rel_tol=_TWINS) for other in kept):
+            kept.append(rate)
+    return sorted(kept)
+
+
+def _ruler(bowl: Bowl, rates: list[float]) -> list[tuple[float, str, str]]:
+    def place(rate: float) -> float:
+        return float(np.interp(math.log(rate), np.log(rates), np.arange(len(rates))))
+
+    powers = range(math.ceil(math.log10(rates[0])), math.floor(math.log10(rates[-1])) + 1)
+    decades = [10.0**power for power in powers[:: math.ceil(len(powers) / 10)]]
+    return [
+        *((place(rate), number(rate), "tick") for rate in decades),
+        (place(bowl.fastest), "fastest", "before"),
+        (place(bowl.limit), "limit", "after"),
+    ]
+
+
+def _footnote(run: Run, faulty: bool) -> str:
+    if run.last < EPOCHS:
+        return f" The run was stopped at step {run.last}, far off the chart."
+    if not faulty and math.isclose(run.rate, run.bowl.fastest, rel_tol=1e-9):
+        return " In the long run, no rate is faster."
+    return ""

@@ -1,0 +1,109 @@
+"""`diagnose`: what a training run is doing, why, and what would work."""
+
+import textwrap
+from collections.abc import Iterator
+
+from numpy.typing import ArrayLike
+
+from fitline.bowl import Bowl
+from fitline.explore import inputs
+from fitline.explore.pace import CLOSE, NARROW, arrival, narrowness, observed, pace, steps
+from fitline.explore.runs import train
+from fitline.explore.student import Function
+from fitline.explore.wording import literal, number, round_down
+
+_MOST_CALLS = 5_000  # of the student's step; a run that is right for so long stays right
+
+
+def diagnose(
+    x: ArrayLike, y: ArrayLike, lr: float = 0.01, epochs: int = 100, step: Function | None = None
+) -> None:
+    """Print whether descent from w = b = 0 is diverging, oscillating, crawling or converged.
+
+    It also says why, and which rate or scaling of x would work. Given your own `step`, it runs
+    that, and tells a fault in your code from a fault of the rate or the scale.
+    """
+    try:
+        paragraphs = list(_report(inputs.points(x, y), *inputs.schedule(lr, epochs, 10**15), step))
+    except inputs.Unusable as problem:
+        paragraphs = [f"Nothing to diagnose. {problem}"]
+    print("\n\n".join(textwrap.fill(text, 88) for text in paragraphs if text))
+
+
+def _report(data: inputs.Points, rate: float, epochs: int, step: Function | None) -> Iterator[str]:
+    bowl = data.bowl
+    outcome = train([(bowl, rate)], min(epochs, _MOST_CALLS), step)
+    word, why = _verdict(bowl, rate, epochs)
+    if outcome.trouble:
+        yield f"{outcome.trouble} Here is what a working step would do."
+    if outcome.fault:
+        seen = observed(outcome.runs[0])
+        headline = "converged" if seen.word == "converging" else seen.word
+        yield f"{headline.capitalize()}, and there is a fault in your code. {outcome.fault}"
+        yield seen.why
+        if word == "converged":
+            yield "The rate and the scale of x are fine: a correct step converges with them."
+        else:
+            yield f"Fix the code first. Even a correct step would be {word} here. {why}"
+    else:
+        yield f"{word.capitalize()}. {why}"
+        yield _ending(bowl, rate, epochs)
+        if step is not None and not outcome.trouble:
+            blame = "The trouble is the rate, the epochs or the scale of x, not your code."
+            yield f"Your step is correct. {'' if word == 'converged' else blame}"
+    if word != "converged":
+        yield from _remedies(bowl, epochs)
+    yield data.note
+
+
+def _verdict(bowl: Bowl, rate: float, epochs: int) -> tuple[str, str]:
+    needed, found = arrival(bowl, rate), pace(bowl, rate, epochs)
+    if needed is not None and needed <= epochs:
+        zigzag = " It zigzags on the way, as α is near the limit." * (found.word == "oscillating")
+        return "converged", (
+            f"α = {literal(rate)} is below the limit of {number(bowl.limit, 4)}, and after "
+            f"{steps(needed)} the line differs from the best one by under {CLOSE:.0%} of the "
+            f"spread of y.{zigzag}"
+        )
+    if found.word == "converging":
+        return "crawling", f"The run is on its way, but stops too soon. {found.why}"
+    return found.word, found.why
+
+
+def _ending(bowl: Bowl, rate: float, epochs: int) -> str:
+    end = bowl.roll(rate, epochs)
+    best = f"The best line has {_line(*bowl.bottom)}, with a loss of {number(bowl.floor)}."
+    if bowl.distance(end) > 1e30 * bowl.reach:
+        return f"Within {epochs:,} epochs w and b explode, on their way to inf and nan. {best}"
+    loss = number(float(bowl.height(end)))
+    return f"At epoch {epochs:,} the run has {_line(*end)}, with a loss of {loss}. {best}"
+
+
+def _line(w: float, b: float) -> str:
+    return f"w = {number(w)} and b = {number(b)}"
+
+
+def _remedies(bowl: Bowl, epochs: int) -> Iterator[str]:
+    # Just short of the fastest rate, which in a narrow valley is all but the limit itself.
+    rounder = (round_down(share * bowl.fastest, 2) for share in (1, 0.95, 0.9))
+    good = min(
+        (each for each in rounder if each <= 0.95 * bowl.limit),
+        key=lambda each: arrival(bowl, each) or 0,
+    )
+    needed = arrival(bowl, good)
+    if needed is not None and needed <= max(100_000, epochs):
+        enough = max(epochs, int(round_down(needed * 1.1 + 1, 2)))
+        yield f"Try lr={literal(good)} with epochs={enough}: it arrives in {steps(needed)}."
+    else:
+        yield (
+            f"No rate works well on x as it is: lr={literal(good)} is stable, "
+            f"but needs {steps(needed)}."
+        )
+    if narrowness(bowl) > NARROW:
+        rounded = bowl.rounded
+        yield (
+            "Rescaling x cures the narrow valley. Standardise it (subtract its mean, then divide "
+            f"by its standard deviation) and any rate below {number(rounded.limit)} is stable: "
+            f"lr=0.1 arrives in {steps(arrival(rounded, 0.1))}, and lr={literal(rounded.fastest)} "
+            f"in {steps(arrival(rounded, rounded.fastest))}."
+        )
