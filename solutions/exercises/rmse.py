@@ -1,0 +1,61 @@
+"""Lesson 02: the loss, back in the units of a price."""
+
+import numpy as np
+
+from solutions.declare import Exercise, Mistake
+from solutions.exercises.mse import inputs, mse
+
+
+def rmse(y_hat: np.ndarray, y: np.ndarray) -> float:
+    """The root mean squared error, √L, in the same units as y."""
+    loss = mse(y_hat, y)
+    return np.sqrt(loss)
+
+
+DECLARATION = Exercise(
+    rmse,
+    returns=("RMSE",),
+    example=(np.array([5.0, 3.0]), np.array([4.0, 10.0])),
+    inputs=inputs,
+    points=1,
+    hints=(
+        "You have already written most of this. One function may call another.",
+        "Pass both arguments on to your `mse`, and give its result to `np.sqrt`.",
+    ),
+    mistakes=(
+        Mistake(
+            "root-missing",
+            "This is still the mean squared error. Its square root has not been taken.",
+            {"np.sqrt(loss)": "loss"},
+            common=True,
+        ),
+        Mistake(
+            "halved-not-rooted",
+            "The loss is halved, not rooted. A power of `1/2` needs brackets, because `**` is "
+            "done before `/`.",
+            {"np.sqrt(loss)": "loss**1 / 2"},
+        ),
+        Mistake(
+            "squared-not-rooted",
+            "The loss is squared again. A square root is what undoes a square.",
+            {"np.sqrt(loss)": "loss**2"},
+        ),
+        Mistake(
+            "root-before-mean",
+            "This is the mean absolute error, which you get if each square is rooted before "
+            "averaging. Take one root, at the very end.",
+            "return np.mean(np.abs(y_hat - y))",
+        ),
+        Mistake(
+            "root-before-dividing",
+            "The total is rooted and then divided by n. The division belongs under the root.",
+            {"np.sqrt(loss)": "np.sqrt(loss / len(y))"},
+        ),
+        Mistake(
+            "negative-power",
+            "It raises the loss to a negative power. A square root is the power one half.",
+            {"np.sqrt(loss)": "loss**-2"},
+            {"np.sqrt(loss)": "loss**-0.5"},
+        ),
+    ),
+)
