@@ -108,9 +108,10 @@ def _credits(table: Setting, points: Points) -> Iterator[tuple[tuple[str, str], 
     entries = dict(table.items())
     if not entries:
         return
-    from solutions import mistake_slugs  # loads numpy, which a policy with no credit never needs
+    import solutions  # loads numpy, which a policy with no credit never needs
 
-    slugs = {name: mistake_slugs(name) for names in points.values() for name in names}
+    judged = {name for names in points.values() for name in names}.intersection(solutions.names())
+    slugs = {name: solutions.mistake_slugs(name) for name in judged}
     per_exercise = {key: entry.value for key, entry in entries.items() if type(entry.value) is dict}
     course_wide = {key: entry.value for key, entry in entries.items() if key not in per_exercise}
     scopes = Setting(per_exercise, table.keys).table(slugs, "exercise")

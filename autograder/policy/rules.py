@@ -82,7 +82,7 @@ class Policy:
             overdue = _minute(at) - _minute(due) - timedelta(minutes=self.late.grace_minutes)
             percent = max(0, math.ceil(overdue / timedelta(days=1))) * self.late.percent_per_day
         elif flagged_late and not self._extension(lesson, student_id):
-            # A bare flag can't show that an extension was overrun, so it costs only those with none.
+            # A bare flag can't show that an extension was overrun, so it costs only the others.
             flagged = self.late.flagged_percent
             percent = self.late.percent_per_day if flagged is None else flagged
         else:

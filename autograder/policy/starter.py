@@ -28,7 +28,7 @@ _COURSE = """\
 [credit]
 ## The share of an exercise's points, from 0 to 1, that a recognised mistake still earns. Mistakes
 ## are named in the `mistake` column of results.csv. Two at once multiply.
-# missing-factor-2 = 0.5
+# wrong-sign = 0.5
 ## For one exercise only, put its name first.
 # gradients.sum-not-mean = 0.75
 

@@ -1,0 +1,53 @@
+"""Looks into one file: which lesson it is, and whether any work was done in it."""
+
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from autograder.collect.entries import DAMAGE, Entry
+from autograder.intake.master import Master, lesson_of
+from autograder.intake.notebook import Unreadable, check_size, read_notebook
+
+CHUNK = 1 << 20
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    lesson: str | None = None  # None for anything but a readable notebook of this course
+    worked: bool = False  # it has a cell that the hand-out doesn't
+
+
+@dataclass(frozen=True)
+class Reader:
+    masters: Mapping[str, Master]
+    limit_mb: int
+
+    def content(self, entry: Entry) -> Content:
+        try:
+            check_size(entry.size, self.limit_mb)
+            with entry.open() as file:
+                start = file.read(256)
+                if b"{" not in start:  # spares reading data sets and videos
+                    return Content()
+                notebook = read_notebook(start + file.read(entry.size))
+        except (Unreadable, *DAMAGE):
+            return Content()
+        lesson = lesson_of(notebook, self.masters.values())
+        if lesson is None:
+            return Content()
+        sources = {cell.source.strip() for cell in notebook.cells}
+        return Content(lesson, bool(sources - self.masters[lesson].sources - {""}))
+
+
+def checksum(entry: Entry) -> int:
+    """The one that zips use, so that a download is the same zipped and unzipped."""
+    if entry.crc is not None:
+        return entry.crc
+    crc = 0
+    try:
+        with entry.open() as file:
+            while chunk := file.read(CHUNK):
+                crc = zlib.crc32(chunk, crc)
+    except OSError:
+        return -1
+    return crc

@@ -1,0 +1,77 @@
+"""What the name of an ordinary file or folder says: a lesson, a student, or nothing."""
+
+import re
+from collections.abc import Collection, Iterable
+from functools import cache
+
+from autograder.lms.ids import safe_text
+
+TIMESTAMP = "timestamp.txt"
+STAMPS = (TIMESTAMP, "submission_secret.txt")  # nbgrader's own files beside a submission
+
+_SUFFIX = re.compile(
+    r"(\.ipynb)?\.(ipynb|json|txt|zip|pdf|html?|py|docx?|rar|7z|tar|tgz|tar\.gz)$", re.I
+)
+_NOTEBOOK = re.compile(r"\.ipynb(\.\w+)?$", re.I)
+_DOCUMENT = re.compile(r"\.(pdf|html?|docx?|zip|rar|7z|tar|tgz|gz)$", re.I)
+_COPY = re.compile(r"^copy of |( ?\(\d+\)|[ _-]+copy ?\d*)+$", re.I)
+# Words that people put in the names of files and folders, and that are nobody's name.
+_COMMON = re.compile(
+    r"((untitled|notebook|homework|hw|assignment|exercise|lesson|lab|week|solution|solved|answer"
+    r"|my|work|final|draft|old|new|version|attempt|completed?|blank|original|backup|fitline"
+    r"|submission|submitted|download|desktop|document|archive|export|inbox|tmp|temp|file|folder"
+    r"|class|course|all|students|late|readme|index|roster|syllabus|grade|instruction|note|handout)"
+    r"s?[\d\W_]*|(section|group|cohort)s?[\W_]*+\w{0,3}[\W_]*+|v\d[\W_]*)*",
+    re.I,
+)
+
+
+def is_notebook(name: str) -> bool:
+    return bool(_NOTEBOOK.search(name))
+
+
+def is_document(name: str) -> bool:
+    """Whether it is the kind of file that gets handed in when a notebook was asked for."""
+    return bool(_DOCUMENT.search(name))
+
+
+def stem(name: str) -> str:
+    return _SUFFIX.sub("", name) or name
+
+
+@cache
+def _mention(lesson: str) -> re.Pattern[str]:
+    spaced = "[ _-]?".join(map(re.escape, lesson.split("-")))
+    return re.compile(rf"[ _+-]*(?<!\d){spaced}[ _+-]*", re.I)
+
+
+def lesson_named(parts: Iterable[str], lessons: Collection[str]) -> str | None:
+    """The lesson that the innermost of these names mentions."""
+    innermost_first = reversed(list(parts))
+    return next((x for p in innermost_first for x in lessons if _mention(x).search(p)), None)
+
+
+def student_named(name: str, lessons: Collection[str]) -> str:
+    """What is left of a name without the lesson and the marks of a copy; "" if that is nobody."""
+    rest = _COPY.sub("", stem(name))
+    if lesson := lesson_named([rest], lessons):
+        before, after = _mention(lesson).split(rest, maxsplit=1)
+        # "01-model-1" is a second copy, while "01-model-1234" is somebody's.
+        sides = (side for side in (before, after) if not re.fullmatch(r"\d", side))
+        rest = "-".join(side for side in sides if not is_common(side))
+    return "" if is_common(rest) else rest.strip()
+
+
+def is_common(name: str) -> bool:
+    return len(name) < 60 and bool(_COMMON.fullmatch(name.strip()))
+
+
+def free_name(name: str, taken: Collection[str]) -> str:
+    """A safe name for a student's file that is none of `taken`, even where case is ignored."""
+    start, dot, suffix = name.rpartition(".")
+    if not start or not (suffix.isalnum() and len(suffix) < 10):
+        start, dot, suffix = name, "", ""
+    used = {other.casefold() for other in (*taken, *STAMPS)}
+    tags = ("", *(f" ({number})" for number in range(2, len(used) + 2)))
+    options = (f"{safe_text(start)}{tag}{dot}{suffix}" for tag in tags)
+    return next(option for option in options if option.casefold() not in used)

@@ -1,0 +1,120 @@
+"""Takes each path that the instructor gave through listing, sorting, reading and filing."""
+
+import os
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.collect.attempts import set_lessons, split
+from autograder.collect.contents import Reader
+from autograder.collect.entries import Entry, Lister
+from autograder.collect.folders import Layout
+from autograder.collect.handins import Download, downloads, plain_download
+from autograder.collect.in_place import tidy
+from autograder.collect.receipt import RECEIPT
+from autograder.collect.stamps import follow_timezone
+from autograder.collect.store import Store
+from autograder.collect.students import Register
+from autograder.course import Course
+from autograder.errors import FitlineError
+from autograder.intake.master import Master
+from autograder.policy import Policy
+from autograder.results import FileFate
+
+_OTHER_ARCHIVES = (".7z", ".gz", ".rar", ".tar", ".tgz")
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    entries: list[Entry]
+    in_place: bool = False  # it is the course's own submitted/ folder
+
+
+def collect(
+    course: Course, paths: Sequence[Path], masters: Mapping[str, Master], policy: Policy
+) -> list[FileFate]:
+    """File the work in `paths`, and return the fates of the files that are not in submitted/.
+
+    With no paths, it tidies submitted/ itself. The caller holds the course's lock.
+    """
+    scratch = course.identity.with_name("collecting")
+    try:
+        with ExitStack() as stack:
+            shutil.rmtree(scratch, ignore_errors=True)  # what a killed run left
+            scratch.mkdir()
+            stack.callback(shutil.rmtree, scratch, ignore_errors=True)
+            # Everything is listed first, so that a bad path or archive changes nothing.
+            sources = list(_sources(course, paths or [course.root], scratch, stack))
+            register = Register(course)
+            follow_timezone(course, policy)
+            store = Store(course, policy, Reader(masters, policy.limits.notebook_mb), scratch)
+            return [fate for source in sources for fate in _collect(source, store, register)]
+    except OSError as error:
+        raise FitlineError(f"Collecting stopped: {error}. It is safe to run it again.") from None
+
+
+def _sources(
+    course: Course, paths: Sequence[Path], scratch: Path, stack: ExitStack
+) -> Iterator[Source]:
+    def lister(path: Path) -> Lister:
+        return stack.enter_context(closing(Lister(path, scratch)))
+
+    submitted = course.root / "submitted"
+    in_place, files = False, defaultdict(list)
+    for path in dict.fromkeys(paths):
+        if not path.exists():
+            raise FitlineError(f"There is no file or folder {path}.")
+        real = path.resolve()
+        if real == course.root.resolve() or real.is_relative_to(submitted.resolve()):
+            in_place = True
+        elif path.is_dir():
+            yield Source(path, list(lister(path).folder(without=course.root)))
+        elif path.suffix.lower() in _OTHER_ARCHIVES:
+            raise FitlineError(f"{path} is not a zip. Unpack it, and give the folder instead.")
+        elif path.suffix.lower() == ".zip":
+            yield Source(path, lister(path).archive())
+        else:
+            files[real.parent].append(real.name)
+    for folder, names in files.items():  # together, as a shell's *.ipynb gives them
+        listing = lister(folder)
+        yield Source(folder, [entry for name in names for entry in listing.file((name,))])
+    if in_place and submitted.is_dir():
+        yield Source(submitted, list(lister(submitted).folder()), in_place=True)
+
+
+def _collect(source: Source, store: Store, register: Register) -> Iterator[FileFate]:
+    layout = Layout(store.course.lessons, register.known)
+    entries = [entry for entry in source.entries if not entry.skip]
+    for entry in source.entries:
+        if entry.skip and entry.parts[-1] != RECEIPT:
+            yield FileFate(entry.path, "ignored", entry.skip)
+    if source.path.is_file():
+        store.keep_download(source.path, source.entries)
+    if source.in_place:
+        claims, entries, fates = tidy(entries, store)
+        yield from fates
+        yield from _file(plain_download(claims, layout), store, register)
+    above = Path(os.path.abspath(source.path)).parts  # noqa: PTH100  (a link's own name counts)
+    for download in downloads(entries, layout, above):
+        yield from _file(download, store, register)
+
+
+def _file(download: Download, store: Store, register: Register) -> Iterator[FileFate]:
+    """Files are read once to tell their lessons and again to be copied, so none is held."""
+    yield from download.fates
+    lms, handins = download.lms, download.handins
+    contents = [[store.reader.content(file.entry) for file in h.files] for h in handins]
+    expected = set_lessons(contents)
+    students = register.identify([handin.upload for handin in handins], lms, expected)
+    for handin, content in zip(handins, contents, strict=True):
+        student = students[handin.upload.user]
+        attempts, fates = split(
+            handin, content, student.id, store.course.lessons, expected, bool(lms)
+        )
+        yield from fates
+        for attempt in attempts:
+            yield from store.file(attempt, student, lms.name if lms else "", download)

@@ -1,0 +1,41 @@
+"""Zips a lesson's feedback pages under the names by which an LMS hands them back to students."""
+
+import re
+import zipfile
+from pathlib import Path
+
+from autograder.collect.receipt import read_receipt
+from autograder.course import Course
+from autograder.errors import FitlineError
+from autograder.lms.systems import systems
+
+_UNSAFE = re.compile(r'^[\s.=+@~-]+|[\x00-\x1f<>:"/\\|?*]')  # Moodle skips a leading "." or "~"
+
+
+def zip_feedback(course: Course, lesson: str, output: Path) -> int:
+    """Returns the number of pages. Work that came by no LMS that takes such a zip is left out."""
+    course.require_lesson(lesson)
+    pages = sorted(course.root.glob(str(course.feedback("*", lesson).relative_to(course.root))))
+    if not pages:
+        raise FitlineError(f"There is no feedback on {lesson}. Run `fitline grade` first.")
+    names = {}
+    for page in pages:
+        receipt = read_receipt(course.submitted(page.parent.parent.name, lesson))
+        lms = systems().get(receipt.lms)
+        if lms and lms.feedback_name and receipt.prefix:
+            name = lms.feedback_name(receipt.prefix, f"{lesson}-feedback.html")
+            names[page] = _UNSAFE.sub("", name)
+    if not names:
+        able = ", ".join(lms.name for lms in systems().values() if lms.feedback_name)
+        raise FitlineError(
+            f"No work on {lesson} came from an LMS that takes a zip of feedback ({able}). "
+            f"The pages are in {course.root / 'feedback'}."
+        )
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+            for page, name in names.items():
+                archive.write(page, name)
+    except OSError as error:
+        raise FitlineError(f"{output} can't be written: {error.strerror}.") from None
+    return len(names)

@@ -1,0 +1,42 @@
+"""Turns what students are called into names that are safe for folders, globs and spreadsheets."""
+
+import re
+import unicodedata
+import zlib
+
+MAX_BYTES = 100
+_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)  # Windows has no such files
+
+
+def safe_text(text: str) -> str:
+    """Keeps the letters and digits of any script, and starts and ends with one or with "_"."""
+    kept = "".join(
+        char if char in " ._-@()" or unicodedata.category(char)[0] in "LMN" else "_"
+        for char in unicodedata.normalize("NFC", text)
+    )
+    kept = kept.encode()[:MAX_BYTES].decode(errors="ignore")
+    kept = re.sub(r"^[ .@(-]|[ .]$", "_", kept)
+    return f"_{kept}" if not kept or _DEVICES.fullmatch(kept) else kept
+
+
+def safe_id(raw: str) -> str:
+    """A student's id. One that had to be changed gets a tag, so that two never become one."""
+    raw = unicodedata.normalize("NFC", raw)
+    return raw if safe_text(raw) == raw else tagged(raw)
+
+
+def tagged(raw: str) -> str:
+    """A safe id that only this exact spelling gives."""
+    start = safe_text(raw).encode()[: MAX_BYTES - 9].decode(errors="ignore")
+    return f"{start}-{zlib.crc32(raw.encode(errors='surrogatepass')):08x}"
+
+
+def folded(text: str) -> str:
+    """The same for spellings that a person, or a file system, would take for one."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def words(text: str) -> list[str]:
+    """A name's words. Punctuation is dropped, as each LMS drops some of it from file names."""
+    spaced = folded(text).replace(",", " ").replace("_", " ")
+    return "".join(c for c in spaced if c.isspace() or unicodedata.category(c)[0] in "LMN").split()
