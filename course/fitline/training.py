@@ -27,7 +27,12 @@ def diagnose(
         paragraphs = list(_report(inputs.points(x, y), *inputs.schedule(lr, epochs, 10**15), step))
     except inputs.Unusable as problem:
         paragraphs = [f"Nothing to diagnose. {problem}"]
-    print("\n\n".join(textwrap.fill(text, 88) for text in paragraphs if text))
+    print("\n\n".join(_wrapped(text) for text in paragraphs if text))
+
+
+def _wrapped(text: str) -> str:
+    """The text in lines that never break at an equals sign."""
+    return textwrap.fill(text.replace(" = ", "\0=\0"), 88).replace("\0", " ")
 
 
 def _report(data: inputs.Points, rate: float, epochs: int, step: Function | None) -> Iterator[str]:

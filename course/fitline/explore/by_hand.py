@@ -57,7 +57,7 @@ def scene(data: Points, predict: Function | None = None, mse: Function | None = 
     sampled = f" (on {len(scored.x):,} {data.noun}s)" * (scored is not data)
     miss_text, w_text, b_text = By("w b", numbers(miss, 4)), labels(ws), labels(bs)
     where = ("w = ", By("w", w_text), " and b = ", By("b", b_text))
-    few, curve = data.sample(_STICKS), By("w b", line_y)
+    few, curve = panels.handful(data, _STICKS), By("w b", line_y)
     marks = [
         Sticks(few.x, few.y, line_x, curve, ink="text", label=f"{len(few.x)} of the misses"),
         Dots(few.x, few.y, 2.4),
@@ -72,9 +72,7 @@ def scene(data: Points, predict: Function | None = None, mse: Function | None = 
         f", the line misses a {data.noun} by ",
         miss_text,
     )
-    sentence += (
-        f" on average, measured in {data.y_label}.".replace(PRICE, "thousands of dollars"),
-    )
+    sentence += (" thousand dollars" * (data.y_label == PRICE), " on average.")
     notices = [data.note, guesses.notice]
     task = "Which slider tilts the line, and which lifts it? How small can the typical miss get?"
 

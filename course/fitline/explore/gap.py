@@ -15,7 +15,7 @@ from fitline.explore.student import Function, Trouble, agree, tamed, trying
 from fitline.explore.wording import labels, number, numbers, pair, round_down, round_steps
 
 EPOCHS = 300
-FEW = 25  # one outlier is lost among thousands of points, so a handful can be chosen as well
+FEW = 15  # one outlier is lost among thousands of points, so a handful can be chosen as well
 _TIMES = np.r_[0:20, 20:100:2, 100 : EPOCHS + 1 : 5]
 _STAND_INS = 200
 
@@ -37,11 +37,11 @@ def scene(
     data: Points, step: Function | None = None, normal_equation: Function | None = None
 ) -> s.Scene:
     """A run and an exact answer for each outlier, on all the points and on a few."""
-    noun, few = data.noun, data.sample(FEW)
+    noun, few = data.noun, panels.handful(data, FEW)
     sets = [data, few] if len(data.x) > 2 * FEW and np.ptp(few.x) > 0 else [data]
     (across, up), edges = panels.data_axes(data), panels.ends(data)
     odd_x = round_steps(across.low, 0.1 * across.low + 0.9 * across.high, 12)[-1]
-    odd_ys = round_steps(up.low, up.low + 3.6 * (up.high - up.low), 11)
+    odd_ys = round_steps(up.low, up.low + 1.9 * (up.high - up.low), 15)
     groups = [[each.bowl, *(each.bowl.plus_point(odd_x, y) for y in odd_ys)] for each in sets]
     bowls, grid = [bowl for group in groups for bowl in group], (len(sets), len(odd_ys) + 1)
     rate = round_down(0.9 * min(bowl.fastest for bowl in bowls), 2)

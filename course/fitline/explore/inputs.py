@@ -1,6 +1,6 @@
 """Whatever a student passes as data or settings, made usable or refused in plain words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -46,7 +46,7 @@ class Points:
         if len(self.x) <= most:
             return self
         chosen = np.sort(np.random.default_rng(0).choice(len(self.x), most, replace=False))
-        return Points(self.x[chosen], self.y[chosen], self.x_label, self.y_label, self.note)
+        return replace(self, x=self.x[chosen], y=self.y[chosen])
 
 
 def points(x: ArrayLike, y: ArrayLike, x_label: str = SIZE, y_label: str = PRICE) -> Points:

@@ -52,9 +52,8 @@ def chain_rule(
 def scene(data: Points, w: float, b: float, example_gradients: Function | None = None) -> s.Scene:
     """Every link, for each of a few houses in order of size."""
     spot = np.array([inputs.setting(w, "w"), inputs.setting(b, "b")])
-    few, noun = data.sample(_MOST_HOUSES), data.noun
-    order = few.x.argsort(kind="stable")
-    x, y = few.x[order], few.y[order]
+    few, noun = panels.handful(data, _MOST_HOUSES), data.noun
+    x, y = few.x, few.y
     flow = _flow(spot, x, y)
     flow[5:], notice = _theirs(example_gradients, spot, x, y, flow[5:])
     values = [By("house", numbers(row)) for row in flow]
@@ -67,10 +66,13 @@ def scene(data: Points, w: float, b: float, example_gradients: Function | None =
         s.Marker(By("house", x), By("house", y), "diamond", label=f"this {noun}"),
     ]
     alt = (f"A scatter plot and the line, with the {noun} at x = ", x_text, ", y = ", y_text, ".")
-    sentences = [
+    sentences: list[tuple[str | By, ...]] = [
         (f"{why}: {name} = {rule} = ", value, ".")
         for why, (name, rule), value in zip(_WHYS, _LINKS, values, strict=True)
     ]
+    sentences[-1] += (
+        f" That is one {noun}'s pull. ∂L/∂w and ∂L/∂b are the means of all the pulls.",
+    )
     overall = _flow(spot, data.x, data.y)[5:].mean(axis=1)
     return s.Scene(
         "The chain rule",
@@ -83,9 +85,10 @@ def scene(data: Points, w: float, b: float, example_gradients: Function | None =
         [
             ("x", x_text),
             ("y", y_text),
-            (f"this {noun}'s ∂ℓ/∂w", known[5]),
-            (f"this {noun}'s ∂ℓ/∂b", known[6]),
-            (f"mean over all {len(data.x):,}", By("link", ["?"] * 6 + [pair(overall)])),
+            ("its ∂ℓ/∂w", known[5]),
+            ("its ∂ℓ/∂b", known[6]),
+            ("∂L/∂w, all", By("link", ["?"] * 6 + [number(overall[0])])),
+            ("∂L/∂b, all", By("link", ["?"] * 6 + [number(overall[1])])),
         ],
         By("link", sentences),
         headline=By("link", ["Forward."] * 3 + ["Backward."] * 4),
@@ -171,9 +174,9 @@ def _graph(spot: np.ndarray, x: Text, y: Text, known: list[By]) -> s.Panel:
         forward([64, 64], [77, 67.5], 1),
         forward([71.5, 84.5], [56, 56], 2),
         backward([92, 71.5], [44, 24], "2·error", 3),
-        backward([56.5, 43.5], [24, 24], "× 1", 4),
-        backward([28.5, 15.5], [28, 36], ("× x"), 5),
-        backward([28.5, 15.5], [20, 12], "× 1", 6),
+        backward([56.5, 43.5], [24, 24], "times 1", 4),
+        backward([28.5, 15.5], [28, 35], "times x", 5),
+        backward([28.5, 15.5], [20, 12], "times 1", 6),
         *(gradient(*place) for place in ((64, 24, 3), (36, 24, 4), (8, 36, 5), (8, 11.5, 6))),
     ]
     alt = "A graph from w, b and x to ŷ, the error and the loss. The table gives its values."

@@ -50,7 +50,8 @@ def steps(count: int | None) -> str:
         return "more steps than could ever be run"
     if count < 1000:
         return f"{count} step{'' if count == 1 else 's'}"
-    return f"about {number(float(f'{count:.2g}'), 2)} steps"
+    rough = float(f"{count:.2g}")
+    return f"about {rough:,.0f} steps" if rough < 1e10 else f"about {number(rough)} steps"
 
 
 def pace(bowl: Bowl, rate: float, epochs: int) -> Pace:

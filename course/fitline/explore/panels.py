@@ -1,6 +1,7 @@
 """The three pictures that explorers keep returning to: the data, the contours and the loss."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -34,6 +35,18 @@ def ends(data: Points) -> np.ndarray:
     return np.array([axis.low, axis.high])
 
 
+def handful(data: Points, most: int) -> Points:
+    """A few of the points in order of x, spread over the width of the data's panel."""
+    drawn = data.sample(MOST_DOTS)
+    chosen = order = drawn.x.argsort(kind="stable")
+    if len(order) > most:
+        wanted = np.linspace(*np.quantile(drawn.x, [0.002, 0.99]), most)
+        ranks, turn = drawn.x[order].searchsorted(wanted), np.arange(most)
+        # Where several wishes fall on one point, its neighbours take the rest.
+        chosen = order[np.minimum(np.maximum.accumulate(ranks - turn), len(order) - most) + turn]
+    return replace(drawn, x=drawn.x[chosen], y=drawn.y[chosen])
+
+
 def cloud(data: Points, shown: bool | By = True) -> Dots:
     """The points, fainter when there are many, with a label that owns up to any left out."""
     drawn, (across, up) = data.sample(MOST_DOTS), data_axes(data)
@@ -53,8 +66,7 @@ def data_panel(data: Points, alt: Text, marks: Sequence[Mark]) -> Panel:
 
 def bowl_axes(bowl: Bowl) -> tuple[Axis, Axis]:
     """Axes for w and b that hold the start, the bottom, and a zigzag between them."""
-    near = bowl.contour(0.5 * bowl.reach)
-    spots = np.vstack([near, np.zeros(2), 2 * bowl.bottom])
+    spots = np.vstack([bowl.contour(0.2 * bowl.reach), np.zeros(2), bowl.roll(bowl.limit, 1)])
     low, high = spots.min(axis=0), spots.max(axis=0)
     if np.isclose(*bowl.curvatures):  # a round bowl should look round
         half = (high - low).max() / 2
@@ -65,7 +77,7 @@ def bowl_axes(bowl: Bowl) -> tuple[Axis, Axis]:
 def contours(bowl: Bowl) -> np.ndarray:
     """Rings of equal loss as two rows, w and b, with a gap after each ring."""
     gap = np.full((1, 2), np.nan)
-    shares = (0.05, 0.125, 0.25, 0.5, 0.75, 1, 1.3, 1.65, 2, 2.5)
+    shares = (0.04, 0.1, 0.2, 0.35, 0.55, 0.77, 1, 1.25, 1.5, 1.8, 2.2)
     return np.vstack([part for s in shares for part in (bowl.contour(s * bowl.reach), gap)]).T
 
 

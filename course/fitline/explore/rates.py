@@ -61,7 +61,8 @@ def scene(data: Points, step: Function | None = None) -> s.Scene:
         at = centre + (edges - centre_0) * spread / spread_0
         return elevations(run.spots[times], np.append(at, np.nan)).ravel()
 
-    w, b = (table(lambda run, i=i: number(run.spots[run.last, i])) for i in (0, 1))  # type: ignore[misc]
+    w = table(lambda run: number(run.spots[run.last, 0]))
+    b = table(lambda run: number(run.spots[run.last, 1]))
     loss = table(lambda run: number(run.losses[run.last]))
     taken, word = table(lambda run: str(run.last)), table(lambda run: paces[run].word)
     alpha = By("rate", [number(rate, 4) for rate in rates])
@@ -121,10 +122,8 @@ def scene(data: Points, step: Function | None = None) -> s.Scene:
             ),
         ],
         [
-            ("α", alpha),
-            ("steps", taken),
-            ("w", w),
-            ("b", b),
+            (("w at step ", taken), w),
+            (("b at step ", taken), b),
             ("loss", loss),
             ("limit", By("scale", [number(bowl.limit, 6) for bowl in bowls])),
             ("fastest", By("scale", [number(bowl.fastest, 6) for bowl in bowls])),
@@ -144,7 +143,8 @@ def stops(bowls: list[Bowl]) -> list[float]:
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
     leads = (1, 1.5, 2, 3, 5, 7) if len(powers) <= 11 else (1, 3) if len(powers) <= 30 else (1,)
     wanted = [*limits, *(bowl.fastest for bowl in bowls)]
-    wanted += [float(f"{share * limit:.3g}") for limit in limits for share in (0.9, 1.02)]
+    near = ((0.9, 2), (1.02, 3))  # a share of the limit, and the digits to round it to
+    wanted += [float(f"{share * limit:.{digits}g}") for limit in limits for share, digits in near]
     wanted += [r for p in powers for lead in leads if low <= (r := float(f"{lead}e{p}")) <= high]
     kept: list[float] = []
     for rate in wanted:

@@ -49,7 +49,7 @@ def scene(data: Points, step: Function | None = None, lr: float = 0.1, epochs: i
         stopped = f" It is shown up to epoch {last}." * (last < epochs)
         notices.append(f"This run is {found.word}. {found.why}{stopped}")
 
-    edges, few, lines = panels.ends(data), data.sample(20), np.arange(len(_LINES))
+    edges, few, lines = panels.ends(data), panels.handful(data, 20), np.arange(len(_LINES))
     heights, upto = By("epoch", elevations(spots, edges)), By("epoch", np.arange(len(times)))
     measuring, moving = By("line", lines == 1), By("line", lines == 3)
     fit = [

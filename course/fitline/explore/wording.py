@@ -8,7 +8,7 @@ import numpy as np
 def literal(value: float, digits: int = 5) -> str:
     """A number as Python code, to so many significant digits."""
     mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
-    if exponent and 0 < int(exponent) < 9:
+    if exponent and 0 < int(exponent) < 7:
         return f"{value:.0f}"
     return f"{mantissa}e{int(exponent)}" if exponent else mantissa
 
@@ -18,7 +18,7 @@ def number(value: float, digits: int = 5) -> str:
     if not math.isfinite(value):
         return "no number"
     text = literal(value, digits)
-    if 1000 <= abs(value) < 1e9 and "e" not in text:
+    if abs(value) >= 1000 and "e" not in text:
         whole, point, fraction = text.partition(".")
         text = f"{int(whole):,}{point}{fraction}"
     return "−" + text[1:] if text[0] == "-" else text

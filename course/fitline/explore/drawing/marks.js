@@ -75,6 +75,9 @@ const PAINTERS = {
   Line(pen, view, { x, y, width, dash, beads, upto, label, tag }) {
     const points = Array.from(x, (_, i) => [view.x(x[i]), view.y(y[i])]);
     points.length = (upto ?? x.length - 1) + 1;
+    // A path that has left for good is cut there, or its ever wider swings would fill the plot.
+    const seen = points.findLastIndex((point) => within(view, ...point));
+    if (beads && seen >= 0) points.length = Math.min(points.length, seen + 2);
     let tip = null;
     pen.lineWidth = width;
     pen.setLineDash(DASHES[dash] ?? dash);
@@ -96,7 +99,7 @@ const PAINTERS = {
     if (tag) return tip && caption(pen, view, tag, tip[2] - 8, tip[3] - 9);
     if (!joined(label) || !end) return;
     if (!tip && points.length > 1) return signpost(pen, view, (points[0][0] + end[0]) / 2, end[1]);
-    if (points.length > 2 && !within(view, ...end)) {
+    if (x.length > 2 && tip && !within(view, ...end)) {
       arrowhead(pen, tip[2], tip[3], Math.atan2(tip[3] - tip[1], tip[2] - tip[0]), 12);
       caption(pen, view, "off the chart", tip[2] + 46, tip[3] + 14);
     }

@@ -99,7 +99,9 @@ function makePanel(parent, spec, start) {
   let width, height, look, view, painted;
 
   function restyle(newLook) {
-    [width, height, look, painted] = [plot.clientWidth, plot.clientHeight, newLook, null];
+    [look, painted] = [newLook, null];
+    // JupyterLab hides the page for a moment as it changes theme, and reports no resize afterwards.
+    if (plot.clientWidth) [width, height] = [plot.clientWidth, plot.clientHeight];
   }
 
   function draw(at, pins) {

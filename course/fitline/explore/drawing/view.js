@@ -1,6 +1,8 @@
 // The anywidget view: builds the page for a scene once, and refreshes it when a control moves.
 
 const INKS = ["text", "grey", "blue", "orange", "green", "purple", "paper"];
+// Where JupyterLab, Colab and VS Code record their theme.
+const THEME_ATTRIBUTES = ["data-jp-theme-name", "theme", "data-vscode-theme-kind"];
 const OWN_KEYS = /^(Arrow\w+|Page\w+|Home|End|Enter| )$/;
 
 // The theme's colours and font. The text's brightness tells dark from light in any front end.
@@ -55,11 +57,11 @@ function render({ model, el }) {
   const bar = add(root, "div", "bar");
   const buttons = add(bar, "div", "buttons");
   const stop = makeButtons(buttons, scene, positions, moveTo);
-  const readouts = add(bar, "dl", "readouts");
+  const readouts = add(bar, "div", "readouts");
   for (const [name, value] of scene.readouts) {
     const item = add(readouts, "div");
-    bind(add(item, "dt"), name);
-    bind(add(item, "dd"), value);
+    bind(add(item, "div", "name"), name);
+    bind(add(item, "div", "value"), value);
   }
   const row = add(root, "div", "panels");
   const panels = scene.panels.map((panel) => makePanel(row, panel, positions()));
@@ -122,13 +124,16 @@ function render({ model, el }) {
   for (const name of names) model.on(`change:at_${name}`, moved);
   const sizes = new ResizeObserver(restyle);
   for (const panel of panels) sizes.observe(panel.plot);
-  // view.css puts a transition on the text's colour, so this fires whenever the theme changes.
-  root.addEventListener("transitionend", (event) => event.target === root && restyle());
+  const themes = new MutationObserver(restyle);
+  for (const holder of [document.body, document.documentElement]) {
+    themes.observe(holder, { attributeFilter: THEME_ATTRIBUTES });
+  }
 
   return () => {
     for (const name of names) model.off(`change:at_${name}`, moved);
     stop();
     sizes.disconnect();
+    themes.disconnect();
     header.remove();
     cancelAnimationFrame(retry);
     clearTimeout(announcement);
