@@ -34,7 +34,7 @@ def inputs(rng: np.random.Generator) -> Iterator[Args]:
 DECLARATION = Exercise(
     max_stable_lr,
     returns=("lr",),
-    example=(np.array([1.0, 3.0]),),
+    example=(np.array([1.0, 1.0, 2.0, 2.0, 4.0]),),
     inputs=inputs,
     points=3,
     hints=(

@@ -34,7 +34,7 @@ DECLARATION = Exercise(
     hints=(
         "For the sizes 1, 1, 5, 5 the mean is 3 and every size is 2 away from it. What are the "
         "four values of $z$?",
-        "`np.mean` and `np.std` each turn an array into one number. Find both before anything else.",
+        "`np.mean` and `np.std` each turn an array into one number. Find both of them first.",
         "Subtract first and divide second, which takes brackets. Put the result in a new variable, "
         "and return all three values with commas between them.",
     ),

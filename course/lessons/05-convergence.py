@@ -1,0 +1,389 @@
+# %% [markdown]
+# # 5. Why does the same loop fail on square feet?
+#
+# In lesson 4, gradient descent found a good line for sizes in thousands of square feet. The county records them in plain square feet. They are the same houses, so that should make no difference. In fact it wrecks the loop, and no line of the code is to blame.
+#
+# By the end of this lesson you will be able to:
+#
+# - work out the exact learning rate at which descent stops converging, before you run it;
+# - explain why a safe rate can still leave the bias crawling;
+# - cure both troubles by standardising, and get dollars per square foot back afterwards;
+# - make the loop decide for itself when to stop.
+#
+# Allow about 60 minutes. Run the next two cells first: the second holds the functions of earlier lessons.
+
+# %% locked="setup"
+import numpy as np
+
+from fitline import check, diagnose, explore, houses, ready
+from fitline.plots import convergence as plots
+
+# %% given="predict mse gradients step linear_regression"
+
+# %% [markdown]
+# ## The loop breaks
+#
+# Prices stay in thousands of dollars throughout. Only the unit of size changes.
+#
+# **Predict.** We train with the default rate, 0.01, on square feet. Will the result be about right, too small or too large?
+
+# %%
+sqft = houses("sqft_living")
+size = sqft / 1000
+price = houses("price") / 1000
+
+with np.errstate(all="ignore"):  # hides NumPy's warnings that the numbers have grown too big
+    for count in (1, 2, 3, 4, 100):
+        print(f"epoch {count:3}:  w = {linear_regression(sqft, price, 0.01, count)[0]:9.2e}")
+# > epoch   1:  w =  2.72e+04
+# > epoch   2:  w = -2.81e+09
+# > epoch   3:  w =  2.91e+14
+# > epoch   4:  w = -3.01e+19
+# > epoch 100:  w =       nan
+
+# %% [markdown]
+# `e+04` means "times $10^4$". The weight changes sign at every step and grows about 100,000 times. Soon it is too big for the computer to hold and becomes infinity. Infinity minus infinity has no value, so we end with `nan`, "not a number".
+#
+# The loss is **convex**: it is a single bowl, with no false bottoms to get stuck in. You will often read that descent must therefore converge. You have just seen that it needn't. Each step sets off downhill, but nothing so far stops it from landing higher up on the other side.
+#
+# ## One parameter: how far is too far?
+#
+# Hold $b$ at 0, so that only $w$ moves. Take two houses, with sizes 1 and 3 and prices 100 and 300. The best weight is 100. Call the distance from it the **gap**, $g = w - 100$.
+#
+# Each house's error is then $g x$. Put that into the gradient from lesson 3:
+#
+# $$\frac{\partial L}{\partial w} = \frac{2}{n}\sum_i (g x_i)\,x_i = c\,g, \qquad\text{where}\quad c = \frac{2}{n}\sum_i x_i^2 .$$
+#
+# The slope is the gap times a fixed number $c$, the **curvature**. It says how sharply the bowl bends. For our two houses, $c = \frac{2}{2}(1 + 9) = 10$.
+#
+# A step takes $\alpha c g$ away from $w$, and so from the gap:
+#
+# $$g_\text{new} = g - \alpha c g = (1 - \alpha c)\,g .$$
+#
+# **Every step multiplies the gap by the same factor, $1 - \alpha c$.** With $\alpha = 0.05$ the factor is 0.5, so from $w = 0$ the gap goes −100, −50, −25, and so on towards 0.
+#
+# **Predict.** Work out the factor for $\alpha = 0.18$ and for $\alpha = 0.22$. What will each run do?
+
+# %%
+pair_size, pair_price = np.array([1.0, 3.0]), np.array([100.0, 300.0])
+
+
+def hops(lr):
+    """The values that w takes in four steps, with b held at 0."""
+    weights = [0.0]
+    for _ in range(4):
+        dw, _ = gradients(pair_size, pair_price, weights[-1], 0.0)
+        weights.append(weights[-1] - lr * dw)
+    return weights
+
+
+plots.parabola_steps(
+    lambda w: mse(predict(pair_size, w, 0.0), pair_price),
+    {lr: hops(lr) for lr in (0.05, 0.18, 0.22)},
+)
+
+# %% [markdown]
+# The factors are 0.5, −0.8 and −1.2. A negative factor means that the step overshoots the bottom, which does no harm as long as the gap shrinks.
+#
+# | Learning rate | Factor $1 - \alpha c$ | What descent does |
+# |---|---|---|
+# | between 0 and $1/c$ | between 1 and 0 | creeps in from one side |
+# | exactly $1/c$ | 0 | lands on the bottom in one step |
+# | between $1/c$ and $2/c$ | between 0 and −1 | **oscillates**, and still converges |
+# | exactly $2/c$ | −1 | bounces between two points for ever |
+# | above $2/c$ | below −1 | **diverges** |
+#
+# So one parameter converges exactly when $0 < \alpha < 2/c$.
+#
+# ### Exercise: `curvature`
+#
+# Compute $c$ for an array of sizes. Notice that it needs no prices.
+
+# %% exercise="curvature"
+
+# %%
+if ready("curvature"):
+    print(f"thousands:    c = {curvature(size):13,.2f}   2/c = {2 / curvature(size):.4g}")
+    print(f"square feet:  c = {curvature(sqft):13,.2f}   2/c = {2 / curvature(sqft):.4g}")
+    print(f"factor on square feet at a rate of 0.01: {1 - 0.01 * curvature(sqft):,.0f}")
+# > thousands:    c =         10.34   2/c = 0.1934
+# > square feet:  c = 10,338,955.13   2/c = 1.934e-07
+# > factor on square feet at a rate of 0.01: -103,389
+
+# %% [markdown]
+# There is the factor that you saw at the start, minus sign and all. Sizes 1,000 times larger make the curvature a *million* times larger, because they are squared.
+#
+# ## Two parameters: the steepest direction
+#
+# Now let $b$ move again. In thousands, $2/c$ is about 0.19.
+#
+# **Predict.** Is a rate of 0.18 safe?
+
+# %%
+for count in (10, 20, 100):
+    print(f"epoch {count:3}:  w = {linear_regression(size, price, 0.18, count)[0]:9.2e}")
+# > epoch  10:  w = -8.37e+02
+# > epoch  20:  w = -4.98e+03
+# > epoch 100:  w = -1.56e+09
+
+# %% [markdown]
+# It isn't. Raising $w$ lifts the line, and so does raising $b$. When the line is too low they both rush to correct it, and together they overshoot more than either would alone.
+#
+# There are now two gaps, $g_w$ and $g_b$, and a house's prediction is $g_w x + g_b$ away from the best line's. The same substitution as before shows that each slope depends on both:
+#
+# $$\frac{\partial L}{\partial w} = c\,g_w + m\,g_b, \qquad \frac{\partial L}{\partial b} = m\,g_w + 2\,g_b, \qquad\text{where}\quad m = \frac{2}{n}\sum_i x_i .$$
+#
+# The four multipliers, set out as a table, are called the **Hessian**. It holds the curvature along $w$, the curvature along $b$ (always 2), and the link $m$ between them. Here it is in general, and for five houses with sizes 1, 1, 2, 2 and 4:
+#
+# $$\begin{bmatrix} c & m \\ m & 2 \end{bmatrix} \qquad\qquad \begin{bmatrix} «10.4 := curvature(np.array([1.0, 1, 2, 2, 4]))» & 4 \\ 4 & 2 \end{bmatrix}$$
+#
+# Try three pairs of gaps on those five houses. Check one row by hand.
+#
+# | Gaps $(g_w, g_b)$ | Slopes | Compared with the gaps |
+# |---|---|---|
+# | (0, 1) | (4, 2) | a different direction |
+# | (5, 2) | (60, 24) | the same direction, **12** times as large |
+# | (2, −5) | (0.8, −2) | the same direction, **0.4** times as large |
+#
+# In the last two directions the slope is simply the gap times a number, just as it was with one parameter. Those numbers, 12 and 0.4, are the bowl's curvatures in those directions. They are called the **eigenvalues** of the Hessian, written $\lambda$ ("lambda"). On lesson 2's contours, the first direction runs across the valley and the second along it.
+#
+# Any gap is some amount of the first direction plus some amount of the second. At every step, one part is multiplied by $1 - 12\alpha$ and the other by $1 - 0.4\alpha$. Both must shrink, so the larger eigenvalue sets the limit, here $2/12$:
+#
+# $$0 < \alpha < \frac{2}{\lambda_{\max}} .$$
+#
+# To find the eigenvalues without guessing, ask for slopes that are $\lambda$ times the gaps: $c\,g_w + m\,g_b = \lambda g_w$ and $m\,g_w + 2 g_b = \lambda g_b$. Rearranged, these say $(\lambda - c)\,g_w = m\,g_b$ and $(\lambda - 2)\,g_b = m\,g_w$. Multiply the two together and the gaps cancel, leaving $(\lambda - c)(\lambda - 2) = m^2$. That is a quadratic equation, and its two solutions are
+#
+# $$\lambda = \frac{c + 2}{2} \pm \sqrt{\left(\frac{c - 2}{2}\right)^2 + m^2} .$$
+#
+# For the five houses this is $6.2 \pm \sqrt{4.2^2 + 4^2} = 6.2 \pm 5.8$, which gives 12 and 0.4 again.
+#
+# ### Exercise: `max_stable_lr`
+#
+# Compute the limit $2/\lambda_{\max}$ from the sizes alone.
+
+# %% exercise="max_stable_lr"
+
+# %%
+if ready("max_stable_lr"):
+    print(f"thousands:   {max_stable_lr(size):.6g}")
+    print(f"square feet: {max_stable_lr(sqft):.6g}")
+# > thousands:   0.165849
+# > square feet: 1.93443e-07
+
+# %% [markdown]
+# That explains 0.18: the limit in thousands is «0.1658 := max_stable_lr(size)». For square feet, your function has made a bold claim, to six digits, without running a single step. Let's test it.
+#
+# **Predict.** We train on square feet at 99%, 100% and 101% of your limit. Sketch the three curves of RMSE against epoch.
+
+
+# %%
+def path(x, lr, epochs):
+    """Every (w, b) that descent visits on the houses."""
+    points = [(0.0, 0.0)]
+    for _ in range(epochs):
+        points.append(step(x, price, *points[-1], lr))
+    return points
+
+
+def rmse_along(x, lr, epochs):
+    return [mse(predict(x, w, b), price) ** 0.5 for w, b in path(x, lr, epochs)]
+
+
+if ready("max_stable_lr"):
+    limit = float(max_stable_lr(sqft))
+    plots.error_curves(
+        {
+            f"{share:.0%} of the limit": rmse_along(sqft, share * limit, 150)
+            for share in (0.99, 1, 1.01)
+        }
+    )
+
+# %% [markdown]
+# One per cent below the limit the error falls, and one per cent above it the error grows without end. On the limit itself the factor is −1: the line flips between too steep and too flat, and gets nowhere.
+
+# %% question="what_moves_the_limit"
+
+# %% [markdown]
+# ### Explore: the learning rate
+#
+# The explorer runs 100 epochs at whichever rate you choose. Answer each question before you move anything.
+#
+# 1. With **scale of x** on *thousands*, drag **rate α** towards the mark *limit*. Will the path on the contours start to zigzag at the limit, or well before it?
+# 2. The mark *fastest* is the rate that arrives soonest in the long run. Pin that run, then go just past the limit. How much room is there between the best rate and disaster?
+# 3. Switch to *square feet*. Is there any rate that brings the path to the cross?
+
+# %%
+explore.learning_rate(sqft, price, step)
+
+# %% [markdown]
+# ## Stable, and still stuck
+#
+# Half the limit is a safe rate on either scale. Here are both, with the slope converted to dollars per square foot.
+
+# %%
+if ready("max_stable_lr"):
+    for name, feature, to_dollars in (("thousands", size, 1), ("square feet", sqft, 1000)):
+        for count in (10, 200, 1000):
+            slope, bias = linear_regression(feature, price, max_stable_lr(feature) / 2, count)
+            print(
+                f"{name:11}  epoch {count:4}:  ${slope * to_dollars:6.2f} per sq ft,  b = {bias:8.4f}"
+            )
+# > thousands    epoch   10:  $236.05 per sq ft,  b =  64.2146
+# > thousands    epoch  200:  $280.11 per sq ft,  b = -42.3345
+# > thousands    epoch 1000:  $280.62 per sq ft,  b = -43.5807
+# > square feet  epoch   10:  $263.09 per sq ft,  b =   0.0001
+# > square feet  epoch  200:  $263.09 per sq ft,  b =  -0.0002
+# > square feet  epoch 1000:  $263.09 per sq ft,  b =  -0.0013
+
+# %% [markdown]
+# In thousands, the bias finds its way to «−43.58 := np.polyfit(size, price, 1)[1]». On square feet the run *looks* finished after 10 epochs, but the bias has hardly left 0, and the slope has settled on the wrong value to make up for it.
+#
+# The smaller eigenvalue is the cause. At half the limit, $\alpha = 1/\lambda_{\max}$, so each step multiplies the gap along the valley by $1 - \lambda_{\min}/\lambda_{\max}$. The ratio $\lambda_{\max}/\lambda_{\min}$ is called the **condition number**. It is roughly the number of epochs needed to close two thirds of that gap.
+#
+# | Sizes in | $\lambda_{\max}$ | $\lambda_{\min}$ | Condition number |
+# |---|---|---|---|
+# | thousands | «12.06 := 2 / max_stable_lr(size)» | «0.28 := curvature(size) + 2 - 2 / max_stable_lr(size)» | «43 := 1 / ((curvature(size) + 2) * max_stable_lr(size) / 2 - 1)» |
+# | square feet | «10.3 := 2e-6 / max_stable_lr(sqft)» million | «0.33 := curvature(sqft) + 2 - 2 / max_stable_lr(sqft)» | «32 := 1e-6 / ((curvature(sqft) + 2) * max_stable_lr(sqft) / 2 - 1)» million |
+#
+# The steep walls force a tiny rate, and at a tiny rate the nearly level floor takes tens of millions of epochs to cross. No rate suits both. When a run of your own misbehaves, `diagnose` does this reasoning for you:
+
+# %%
+diagnose(sqft, price, 1e-7, 1000, step)
+
+# %% [markdown]
+# ## Make the bowl round
+#
+# The Hessian is made of the sizes, and we may measure those however we like. Two changes give it the best possible shape.
+#
+# 1. **Subtract the mean.** The sizes then average 0, so $m = 0$, and $w$ and $b$ stop interfering with each other.
+# 2. **Divide by the standard deviation**, which is the root mean square distance from the mean. The squares then average 1, so $c = 2$, the same as the curvature along $b$.
+#
+# $$z_i = \frac{x_i - \text{mean}}{\text{std}}, \qquad \text{std} = \sqrt{\frac{1}{n}\sum_i (x_i - \text{mean})^2}$$
+#
+# This is called **standardising**. The sizes 1, 1, 5, 5 have mean 3 and standard deviation 2, so they become −1, −1, 1, 1. A house with $z = 1$ is one standard deviation larger than average, whatever the unit was.
+#
+# ### Exercise: `standardize`
+#
+# Return the mean and the standard deviation as well as $z$. You will need them to get back.
+
+# %% exercise="standardize"
+
+# %% [markdown]
+# **Predict.** With $c = 2$ and $m = 0$, what are the two eigenvalues? What is the limit? And how many steps will descent need at $\alpha = 0.5$?
+
+# %%
+if ready("standardize", "max_stable_lr"):
+    z_size, size_mean, size_std = standardize(size)
+    z_size = np.array(z_size)
+    print(f"mean {size_mean:.3f}, std {size_std:.3f}, limit {max_stable_lr(z_size):.3f}")
+    for count in (1, 2, 100):
+        w_z, b_z = linear_regression(z_size, price, 0.5, count)
+        print(f"epoch {count:3}:  w = {w_z:.2f}, b = {b_z:.2f}")
+# > mean 2.080, std 0.918, limit 1.000
+# > epoch   1:  w = 257.73, b = 540.09
+# > epoch   2:  w = 257.73, b = 540.09
+# > epoch 100:  w = 257.73, b = 540.09
+
+# %% [markdown]
+# One step. Both eigenvalues are 2, so both factors are $1 - 0.5 \times 2 = 0$. The figure shows why, using a smaller rate so that you can see the steps: in a round bowl, downhill points straight at the bottom. (With several features, standardising helps a great deal but seldom makes the bowl perfectly round.)
+
+# %%
+if ready("standardize", "max_stable_lr"):
+    plots.paths_on_contours(
+        {
+            "thousands: 40 steps at α = 0.15": (
+                lambda w, b: mse(predict(size, w, b), price),
+                path(size, 0.15, 40),
+            ),
+            "standardised: 40 steps at α = 0.15": (
+                lambda w, b: mse(predict(z_size, w, b), price),
+                path(z_size, 0.15, 40),
+            ),
+        }
+    )
+
+# %% [markdown]
+# ## Back to dollars per square foot
+#
+# Those numbers describe the best line in a new language. An average-sized house costs «540 := b_z» thousand dollars, and each standard deviation of size adds «258 := w_z» thousand. An estate agent would rather hear about square feet.
+#
+# Suppose that the mean is 3, the standard deviation is 2, and the fitted line is $\hat y = 100 z + 500$. Write out what $z$ stands for, and tidy up:
+#
+# $$\hat y = 100\,\frac{x - 3}{2} + 500 = 50x - 150 + 500 = 50x + 350 .$$
+#
+# Both the weight *and* the bias have changed.
+#
+# ### Exercise: `unstandardize`
+#
+# Do the same algebra with letters, then turn it into code.
+
+# %% exercise="unstandardize"
+
+# %% [markdown]
+# Now return to the square feet that broke the loop: standardise, take one step, and convert back.
+
+# %%
+if ready("standardize", "unstandardize"):
+    z_sqft, sqft_mean, sqft_std = standardize(sqft)
+    one_step = linear_regression(np.array(z_sqft), price, 0.5, 1)
+    w_best, b_best = unstandardize(*one_step, sqft_mean, sqft_std)
+    print(f"${1000 * w_best:.2f} per square foot, b = {b_best:.2f} thousand dollars")
+# > $280.62 per square foot, b = -43.58 thousand dollars
+
+# %% [markdown]
+# Each extra square foot adds \$«280.62 := 1000 * w_best» to the predicted price. It is the line that took hundreds of epochs in thousands.
+#
+# ## Knowing when to stop
+#
+# So far we have guessed the number of epochs. The loop can do better: at the bottom both slopes are 0, so it can stop when both are smaller than a **tolerance**, `tol`. A diverging run never gets there, so it also needs a cap, `max_epochs`.
+#
+# Take sizes −1 and 1, prices 4 and 12, a rate of 0.25 and a tolerance of 3:
+#
+# | Steps taken | $w$ | $b$ | `dw` | `db` | Both smaller than 3, ignoring the sign? |
+# |---|---|---|---|---|---|
+# | 0 | 0 | 0 | −8 | −16 | no, so step |
+# | 1 | 2 | 4 | −4 | −8 | no, so step |
+# | 2 | 3 | 6 | −2 | −4 | only `dw`, so step |
+# | 3 | 3.5 | 7 | −1 | −2 | yes: return `(3.5, 7, 3)` |
+#
+# Why not stop when $w$ and $b$ barely move? Because with a tiny rate they barely move anywhere. That rule would have declared the crawling run finished.
+#
+# ### Exercise: `train_until_flat`
+#
+# Use the given `gradients` and `step`: the cell after the check runs well over a thousand epochs, which is slow with a Python loop over the houses.
+
+# %% exercise="train_until_flat"
+
+# %% [markdown]
+# **Predict.** Each scale gets half its own limit, a tolerance of 0.001 and at most 1,000 epochs. Which runs stop by themselves, and roughly when?
+
+# %%
+if ready("max_stable_lr", "standardize", "train_until_flat"):
+    scales = {
+        "square feet": sqft,
+        "thousands": size,
+        "standardised": np.array(standardize(size)[0]),
+    }
+    for name, feature in scales.items():
+        _, _, taken = train_until_flat(feature, price, max_stable_lr(feature) / 2, 0.001, 1000)
+        print(f"{name:12}  steps taken: {taken:.0f}")
+# > square feet   steps taken: 1000
+# > thousands     steps taken: 450
+# > standardised  steps taken: 1
+
+# %% [markdown]
+# Always look at the count. A run that used every epoch was cut off, and its $w$ and $b$ may be far from the answer.
+
+# %% [markdown] written="written_scaling"
+# **In your own words.** A friend writes: "My loss went to `nan`, so I lowered the learning rate until that stopped. Now the loss levels off after ten epochs, so I must have the best line." In three or four sentences, explain what probably happened, why the line may still be wrong, and what to do.
+
+# %% [markdown]
+# ## Recap
+#
+# - Each step multiplies the gap by $1 - \alpha\lambda$, where $\lambda$ is the curvature in that direction.
+# - A convex loss is not enough. Descent converges when $0 < \alpha < 2/\lambda_{\max}$, and that limit depends on the sizes alone.
+# - The steepest direction limits the rate, and the flattest sets the pace. Their ratio is the condition number.
+# - Standardising makes this bowl round. Convert both $w$ and $b$ back afterwards.
+# - Stop when the gradient is small, cap the epochs, and check which of the two ended the run.
+#
+# One well-chosen step landed exactly on the best line. That suggests there is a formula for it. **Can we find the best line without descending at all?** That is lesson 6.
