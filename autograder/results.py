@@ -1,5 +1,6 @@
 """What grading finds, and what the gradebook and the policy then make of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
@@ -18,6 +19,12 @@ class Answer:
     example: str = ""  # a visible input with the expected and the actual result, on several lines
     code: str = ""  # the student's own
 
+    def share(self, credit: Callable[[str, str], float]) -> float:
+        """The share of its points that it earns, given the credit for a mistake in an exercise."""
+        if self.verdict == "wrong":
+            return credit(self.exercise, self.mistake)
+        return float(self.verdict == "right")
+
 
 @dataclass(frozen=True)
 class Result:
@@ -28,6 +35,7 @@ class Result:
     notes: tuple[str, ...] = ()  # repairs that were made
     doubts: tuple[str, ...] = ()  # reasons for a person to look
     problem: str = ""  # why it can't be graded; there are then no answers
+    transient: bool = False  # the problem is the grader's own, so the next run tries again
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,173 @@
+"""The `fitline` command. Each subcommand imports what it needs, so `--help` is instant."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from autograder.course import Course, write_file
+from autograder.errors import FitlineError
+
+if TYPE_CHECKING:
+    from autograder.pipeline import Summary
+
+_FOLDER = click.Path(file_okay=False, readable=False, path_type=Path)
+_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except FitlineError as error:
+            raise click.ClickException(str(error)) from None
+        except OSError as error:
+            path = str(error.filename or "")
+            place = Path(path).parent if path.endswith(".partial") else path
+            raise click.ClickException(
+                f"{place}: {error.strerror}." if path else str(error)
+            ) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="fitline")
+def main() -> None:
+    """An auto-graded Jupyter course on linear regression by gradient descent."""
+
+
+def _say(line: str) -> None:
+    click.echo(
+        "".join(c if c.isprintable() else " " for c in line)
+    )  # names can't steer the terminal
+
+
+def _show(course: Course, summary: "Summary") -> None:
+    counts = ", ".join(
+        f"{n} {status.replace('_', ' ')}" for status, n in summary.statuses.most_common()
+    )
+    _say(
+        f"Ran {summary.run} new or changed notebooks. In the course: {counts or 'no submissions yet'}."
+    )
+    unassigned = [
+        f"Not graded: {f.path}. {f.reason}" for f in summary.files if f.fate == "unassigned"
+    ]
+    for line in [*summary.warnings, *unassigned[:10]]:
+        _say(line)
+    if len(unassigned) > 10:
+        _say(f"files.csv lists {len(unassigned) - 10} more that were not graded.")
+    _say(f"Grades: {course.root / 'grades.csv'}")
+    _say(f"Report: {course.root / 'report.html'}")
+
+
+@main.command()
+@click.argument("folder", metavar="[DIR]", type=_FOLDER, default="fitline-demo")
+def demo(folder: Path) -> None:
+    """Make a course and a simulated class, and grade it."""
+    from autograder.demo import run_demo
+
+    _show(*run_demo(folder, _say))
+
+
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("folder", metavar="[DIR]", type=_FOLDER, default="fitline-lessons")
+@click.argument("lab_options", nargs=-1, type=click.UNPROCESSED)
+@click.option("--no-open", is_flag=True, help="Only copy the notebooks.")
+def learn(folder: Path, lab_options: tuple[str, ...], no_open: bool) -> None:
+    """Copy the lessons, never over your work, and open JupyterLab.
+
+    Options after DIR, such as --port=8890, go to JupyterLab.
+    """
+    from autograder.build.self_study import copy_lessons, open_lab
+
+    if str(folder).startswith("-"):
+        raise click.UsageError(
+            f"Give the folder before {folder}, as in: fitline learn lessons {folder}"
+        )
+    copied, kept = copy_lessons(folder)
+    _say(f"Copied {len(copied)} lessons to {folder}, and kept the {len(kept)} that were there.")
+    if not no_open:
+        sys.exit(open_lab(min(copied + kept), lab_options))
+
+
+@main.command()
+@click.argument("course", type=_FOLDER)
+def init(course: Path) -> None:
+    """Write an nbgrader course, with a hand-out for each lesson."""
+    from autograder.build.new_course import init_course
+
+    made = init_course(course)
+    _say(
+        f"{course} has {len(made.lessons)} lessons. Give them out in order from {course / 'handouts'}."
+    )
+    _say(f"Due dates and points are set in {course / 'policy.toml'}.")
+
+
+@main.command()
+@click.argument("course", type=_FOLDER)
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path))
+@click.option(
+    "--roster", type=_FILE, help="A class list or an LMS's gradebook; kept for later runs."
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
+@click.option("--force", is_flag=True, help="Run unchanged notebooks again too.")
+def grade(
+    course: Path, paths: tuple[Path, ...], roster: Path | None, scheduler: str | None, force: bool
+) -> None:
+    """Grade zips, folders or notebooks; by default COURSE/submitted."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each core has a worker of its own
+    from autograder.lms.roster import read_roster, roster_path
+    from autograder.pipeline import grade_course
+
+    opened = Course.open(course)
+    if roster:
+        read_roster(roster)  # so that a bad file never replaces a good one
+        write_file(roster_path(opened), roster.read_bytes())
+    _show(opened, grade_course(opened, paths, scheduler=scheduler, force=force))
+
+
+@main.command()
+@click.argument("course", type=_FOLDER)
+@click.option("--into", type=_FILE, required=True, help="The gradebook that your LMS exported.")
+@click.option("--lesson", metavar="ID", required=True, help="Such as 01-model.")
+@click.option("--column", metavar="NAME", help="The column to fill, if it isn't plain which.")
+@click.option("--output", type=_FILE, required=True, help="The filled copy, to upload.")
+@click.option("--include-review", is_flag=True, help="Also fill in scores that still need review.")
+def export(
+    course: Path, into: Path, lesson: str, column: str | None, output: Path, include_review: bool
+) -> None:
+    """Fill in a Canvas, Moodle, Blackboard or Brightspace gradebook."""
+    from autograder import lms
+
+    for line in lms.export(
+        Course.open(course), into, lesson, column, output, include_review
+    ).lines():
+        _say(line)
+
+
+@main.command()
+@click.argument("course", type=_FOLDER)
+@click.argument("lesson")
+@click.option("--output", type=_FILE, help="By default COURSE/LESSON-feedback.zip.")
+def feedback(course: Path, lesson: str, output: Path | None) -> None:
+    """Zip a lesson's feedback pages for upload to the LMS."""
+    from autograder.lms import zip_feedback
+
+    output = output or course / f"{lesson}-feedback.zip"
+    _say(f"Wrote {zip_feedback(Course.open(course), lesson, output)} pages to {output}.")
+
+
+@main.command()
+@click.argument("course", type=_FOLDER)
+@click.argument("lesson")
+@click.option("--output", type=_FILE, help="By default COURSE/gradescope/LESSON.zip.")
+def gradescope(course: Path, lesson: str, output: Path | None) -> None:
+    """Write a Gradescope autograder zip for a lesson."""
+    from autograder.gradescope.package import autograder_zip
+
+    output = output or course / "gradescope" / f"{lesson}.zip"
+    write_file(output, autograder_zip(Course.open(course), lesson))
+    _say(
+        f"Wrote {output}. It holds the solutions: upload it to Gradescope, and share it with nobody."
+    )

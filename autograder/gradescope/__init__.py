@@ -1,0 +1,1 @@
+"""Runs the same intake and judge as a Gradescope autograder."""

@@ -1,0 +1,104 @@
+"""Grades the upload in Gradescope's folders, and writes its results.json."""
+
+import json
+import shutil
+import sys
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from autograder.collect import collect
+from autograder.course import Course, write_file
+from autograder.intake.master import load_masters
+from autograder.intake.submissions import submissions_of
+from autograder.judge.job import Job, checks_version, seed_for
+from autograder.judge.notebook import grade_notebook
+from autograder.pipeline import course_policy
+from autograder.policy import Policy
+from autograder.results import Answer, Result
+
+_MEMORY_MB = 600  # of Gradescope's default 768, the rest being the judge's
+_STUDENT = "student"
+
+
+def _test(answer: Answer, lesson: str, policy: Policy) -> dict[str, Any]:
+    most = policy.points(lesson, answer.exercise)
+    return {
+        "name": answer.exercise,
+        "score": most * answer.share(policy.credit),
+        "max_score": most,
+        "status": "passed" if answer.verdict == "right" else "failed",
+        "output": f"{answer.message}\n\n{answer.example}".strip(),
+        "output_format": "text",
+        "visibility": "visible",
+    }
+
+
+def _ungradable(root: Path, problem: str) -> dict[str, Any]:
+    """Gradescope insists on a score, so the last one that the student had is carried over."""
+    metadata = root / "submission_metadata.json"
+    earlier = (
+        json.loads(metadata.read_bytes()).get("previous_submissions", [])
+        if metadata.exists()
+        else []
+    )
+    last: dict[str, Any] = max(earlier, key=lambda s: s["submission_time"], default={})
+    output = (
+        f"NOT GRADED. {problem}\nUpload the .ipynb file again. Any earlier score stands until then."
+    )
+    test = {
+        "name": "The upload can be graded",
+        "status": "failed",
+        "output": output,
+        "visibility": "visible",
+    }
+    return {"score": float(last.get("score") or 0), "output": output, "tests": [test]}
+
+
+def results(root: Path, course: Course) -> dict[str, Any]:
+    lesson = (root / "source" / "lesson.txt").read_text("utf-8")
+    masters = load_masters(course)
+    policy = course_policy(course, masters)
+    folder = course.submitted(_STUDENT, lesson)
+    shutil.copytree(root / "submission", folder, symlinks=True)
+    collect(course, (), masters, policy)
+    found = submissions_of(course, _STUDENT, [folder], masters, policy.limits.notebook_mb)
+    submission = next(s for s in found if s.lesson == lesson)
+    result = Result(problem=submission.problem)
+    if not result.problem:
+        limits = replace(policy.limits, memory_mb=min(policy.limits.memory_mb, _MEMORY_MB))
+        seed, hidden = seed_for(course.secret, lesson), (str(root / "source"), str(course.root))
+        job = Job(
+            lesson,
+            masters[lesson].content,
+            submission.cells,
+            seed,
+            limits,
+            checks_version(),
+            hidden,
+            "nobody",
+        )
+        result = grade_notebook(job)
+    if result.transient:
+        sys.exit(result.problem)  # Gradescope then shows a failure of the autograder, and no score
+    if result.problem:
+        return _ungradable(root, result.problem)
+    notes = (*submission.doubts, *result.doubts, *submission.notes, *result.notes)
+    return {"output": "\n".join(notes), "tests": [_test(a, lesson, policy) for a in result.answers]}
+
+
+def main(root: Path) -> None:
+    (root / "results").mkdir(exist_ok=True)
+    # Where there is no Landlock, these permissions are what keeps student code out.
+    for name in ("source", "results", "submission", "submission_metadata.json"):
+        if (root / name).exists():
+            (root / name).chmod(0o700)
+    with TemporaryDirectory() as scratch:
+        course = Course(shutil.copytree(root / "source" / "course", Path(scratch, "course")))
+        found = results(root, course) | {"output_format": "text", "stdout_visibility": "hidden"}
+    write_file(root / "results" / "results.json", json.dumps(found, indent=1).encode())
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,1 @@
+"""Judges a notebook's answers from outside the process that runs them."""

@@ -1,0 +1,106 @@
+"""Judges one exercise of a notebook, so that each mistake costs only what it should."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from autograder.intake.program import Program
+from autograder.intake.statements import Statement
+from autograder.intake.work import Work
+from autograder.run.process import Stopped
+from autograder.run.subject import Bench, Remote
+from fitline.checking import failures
+from fitline.checking.judge import NOT_WRITTEN
+from fitline.checking.table import Finding, load_table
+from fitline.checking.verdict import Verdict
+from solutions.catalogue import source_of
+from solutions.hidden import full_verdict
+
+_BORROWS = Finding(
+    "imports-solutions",
+    "The reference solutions and other notebooks are out of reach when your work is graded. "
+    "Write the function yourself.",
+)
+# What a function gets when it is tried with too few of the notebook's statements, or too many.
+_BY_ACCIDENT = ("undefined-name", "not-a-function", "wrong-signature")
+
+
+class _Attempt(NamedTuple):
+    statements: list[Statement]
+    lent: tuple[str, ...] = ()
+    note: str = ""
+
+
+def _attempts(name: str, program: Program, suspects: Collection[str]) -> Iterator[_Attempt]:
+    """The readings of the notebook under which the function may be right."""
+    needed = program.needed_by(name)
+    if lent := tuple(other for other in suspects if any(other in s.uses for s in needed)):
+        names = ", ".join(f"`{other}`" for other in lent)
+        yield _Attempt(
+            program.needed_by(name, lent), lent, f"`{name}` was tested with a right {names}."
+        )
+    yield _Attempt(needed)
+    # Further down, `mse = mse(…)` or `sum = 0` may spoil a function that was right when checked.
+    if last := [s for s in program.definitions(name) if s.inert][-1:]:
+        end = max(i for i, statement in enumerate(needed) if statement.cell == last[0].cell) + 1
+        if end < len(needed):
+            yield _Attempt(
+                needed[:end], note=f"`{name}` was tested as it stood before later cells changed it."
+            )
+
+
+def _explain_absence(remote: Remote, verdict: Verdict) -> Verdict:
+    """If a name is missing because the statement that gives it failed, that is the news."""
+    missing = re.search(r"NameError: name '(\w+)'", verdict.message)
+    wanted = missing[1] if missing else remote.name if verdict.status == "blank" else None
+    for statement, failure in reversed(remote.failed.items()):
+        if wanted in statement.binds:
+            slug, advice = failures.explain(failure) or ("failing-statement", "")
+            cause = "" if wanted == remote.name else f"it needs `{wanted}`, and "
+            return Verdict(
+                remote.name,
+                "wrong",
+                f"{cause}{failures.what_happened(failure)}\n{advice}".strip(),
+                slug,
+            )
+    return verdict
+
+
+def _try(name: str, attempt: _Attempt, bench: Bench, seed: int) -> Verdict:
+    try:
+        remote = bench.load(name, attempt.statements, attempt.lent, source_of(*attempt.lent))
+        if remote.defined:
+            verdict = full_verdict(load_table(name), remote, seed)
+        else:
+            verdict = Verdict(name, "blank", NOT_WRITTEN)
+        return _explain_absence(remote, verdict)
+    except Stopped as stopped:
+        slug, advice = stopped.finding
+        return Verdict(name, "wrong", f"it did not finish.\n{advice}", slug)
+
+
+def judge_exercise(
+    name: str, work: Work, suspects: Collection[str], bench: Bench, seed: int
+) -> tuple[Verdict, str]:
+    """The verdict and a note on any repair. `suspects` are earlier functions that may be wrong."""
+    program = work.program
+    tried: list[tuple[Verdict, str]] = []
+    if program.definitions(name) or any(s.wild for s in program.theirs):
+        for attempt in _attempts(name, program, suspects):
+            verdict = _try(name, attempt, bench, seed)
+            if verdict.status == "right":
+                return verdict, attempt.note
+            bench.discard()  # whatever went wrong may have left its mark on the process
+            tried.append((verdict, attempt.note))
+    fallback = tried[0] if tried else (Verdict(name, "blank", NOT_WRITTEN), "")
+    verdict, note = next((t for t in tried if t[0].mistake not in _BY_ACCIDENT), fallback)
+    refused = verdict.mistake in ("missing-import", "not-allowed", "calls-itself", "undefined-name")
+    if work.borrows and (refused or verdict.status == "blank"):
+        verdict = replace(
+            verdict,
+            message=f"it has no answer of its own.\n{_BORROWS.text}",
+            mistake=_BORROWS.slug * refused,
+            example="",
+        )
+    return verdict, note

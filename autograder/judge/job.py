@@ -1,0 +1,58 @@
+"""All that is needed to grade one notebook, on this machine or on another."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from autograder.intake.notebook import Cell
+from autograder.limits import Limits
+
+# Everything that a result depends on, other than the job itself.
+_CHECKS = {
+    "solutions": ["**/*.py"],
+    "fitline": ["checking/*.py", "tables/*.json"],
+    "autograder": ["intake/*.py", "run/*.py", "judge/*.py", "results.py"],
+}
+
+
+@cache
+def checks_version() -> str:
+    """Read from the files and not by importing them, as a run with nothing to do needs no NumPy."""
+    digest = hashlib.sha256()
+    for package, patterns in _CHECKS.items():
+        spec = find_spec(package)
+        assert spec and spec.origin
+        for pattern in patterns:
+            for path in sorted(Path(spec.origin).parent.glob(pattern)):
+                digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def seed_for(secret: str, lesson: str) -> int:
+    """Seeds a lesson's hidden inputs. It gives away neither the secret nor another lesson's."""
+    return int(hashlib.sha256(f"{secret} {lesson}".encode()).hexdigest()[:16], 16)
+
+
+@dataclass(frozen=True)
+class Job:
+    lesson: str
+    master: bytes
+    cells: tuple[Cell, ...]
+    seed: int
+    limits: Limits
+    checks: str
+    hidden: tuple[str, ...] = ()  # folders that student code must not read, wherever they are
+    user: str | None = None  # who to run as, on a system where only that can confine
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes when, and only when, the result could."""
+        parts = [
+            self.checks,
+            str(self.seed),
+            repr(self.limits),
+            *(p for cell in self.cells for p in cell),
+        ]
+        return hashlib.sha1("\0".join(parts).encode("utf-8", "replace") + self.master).hexdigest()

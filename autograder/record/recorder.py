@@ -1,0 +1,212 @@
+"""Writes results into the gradebook. Marks and comments that a person gave are never touched."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from autograder.errors import FitlineError
+from autograder.policy import Policy
+from autograder.record.database import (
+    Row,
+    Sheet,
+    Standing,
+    dump,
+    load_result,
+    load_standing,
+    transaction,
+)
+from autograder.results import Result
+
+_BATCH_SECONDS = 1.0  # each batch is one short transaction, so formgrader is never kept waiting
+_GONE = "The file is no longer in submitted/, so the last result stands."
+
+
+@dataclass(frozen=True)
+class Entry:
+    student_id: str
+    lesson: str
+    standing: Standing
+    fingerprint: str = ""
+    result: Result | None = None  # None keeps the result that is stored
+
+
+def _new_id() -> str:
+    return os.urandom(16).hex()
+
+
+def _sql_time(seconds: float | None) -> str | None:
+    return (
+        None if seconds is None else f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M:%S.%f}"
+    )
+
+
+def _texts(result: Result) -> dict[str, str]:
+    return {answer.exercise: answer.code for answer in result.answers} | result.written
+
+
+class Recorder:
+    def __init__(self, db: sqlite3.Connection, policy: Policy) -> None:
+        self.db, self.policy = db, policy
+        self._waiting: list[Entry] = []
+        self._flushed = time.monotonic()
+        with transaction(db):
+            self.sheets = {lesson: self._apply_policy(lesson) for lesson in policy.worth}
+        stored = db.execute("SELECT student_id, lesson, fingerprint FROM fitline_result")
+        self.fingerprints = {(student, lesson): known for student, lesson, known in stored}
+
+    def _apply_policy(self, lesson: str) -> Sheet:
+        sheet = Sheet.read(self.db, lesson)
+        for name, points in self.policy.worth[lesson].items():
+            if name not in sheet.graded:
+                raise FitlineError(
+                    f"{name} is in {lesson}'s master copy but not in the gradebook. "
+                    f"Run `nbgrader generate_assignment {lesson} --force`."
+                )
+            self.db.execute(
+                "UPDATE grade_cells SET max_score = ? WHERE id = ?", [points, sheet.graded[name]]
+            )
+        if due := self.policy.due(lesson):
+            self.db.execute(
+                "UPDATE assignment SET duedate = ? WHERE id = ?",
+                [_sql_time(due.timestamp()), sheet.assignment],
+            )
+        return Sheet.read(self.db, lesson)
+
+    def add(self, entry: Entry) -> None:
+        self._waiting.append(entry)
+        if time.monotonic() - self._flushed > _BATCH_SECONDS:
+            self.flush()
+
+    def flush(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        with transaction(self.db):
+            for entry in waiting:
+                self._write(entry)
+        self._flushed = time.monotonic()
+
+    def keep_without_files(self, gone: Collection[tuple[str, str]]) -> None:
+        """A grade outlives its file, and follows the policy still. A complaint about a file doesn't."""
+        for student, lesson in gone:
+            result, standing = self._stored(student, lesson)
+            if result.problem:
+                self.db.execute(
+                    "DELETE FROM fitline_result WHERE lesson = ? AND student_id = ?",
+                    [lesson, student],
+                )
+            else:
+                notes = tuple(dict.fromkeys((*standing.notes, _GONE)))
+                self.add(
+                    Entry(
+                        student,
+                        lesson,
+                        replace(standing, notes=notes),
+                        self.fingerprints[student, lesson],
+                    )
+                )
+
+    def _stored(self, student: str, lesson: str) -> tuple[Result, Standing]:
+        found = self.db.execute(
+            "SELECT result, standing FROM fitline_result WHERE lesson = ? AND student_id = ?",
+            [lesson, student],
+        ).fetchone()
+        return (load_result(found[0]), load_standing(found[1])) if found else (Result(), Standing())
+
+    def _write(self, entry: Entry) -> None:
+        sheet = self.sheets[entry.lesson]
+        before, stood = self._stored(entry.student_id, entry.lesson)
+        result, standing = entry.result or before, entry.standing
+        submission = sheet.submission(self.db, entry.student_id)
+        # nbgrader shows a submission that has no scores as a zero, so an ungradable one gets none.
+        if submission or not result.problem:
+            old = sheet.rows(self.db, submission)
+            texts, old_texts = _texts(result), _texts(before)
+            changed = [
+                name
+                for name, row in old.items()
+                if row.manual is not None
+                and (
+                    texts.get(name) != old_texts.get(name)
+                    or (name in stood.changed and row.flagged)
+                )
+            ]
+            standing = replace(standing, changed=tuple(changed))
+            doubts = standing.doubts + result.doubts
+            same = doubts == stood.doubts + before.doubts and texts == old_texts
+            rows = self._rows(sheet, result, old, changed, doubt=bool(doubts), settled_before=same)
+            self._write_nbgraders(sheet, entry, submission, rows, old)
+        if (result, standing, entry.fingerprint) != (
+            before,
+            stood,
+            self.fingerprints.get((entry.student_id, entry.lesson)),
+        ):
+            self.db.execute(
+                "INSERT OR REPLACE INTO fitline_result VALUES (?, ?, ?, ?, ?, '')",
+                [entry.lesson, entry.student_id, entry.fingerprint, dump(result), dump(standing)],
+            )
+
+    def _rows(
+        self,
+        sheet: Sheet,
+        result: Result,
+        old: dict[str, Row],
+        changed: list[str],
+        doubt: bool,
+        settled_before: bool,
+    ) -> dict[str, Row]:
+        answers = {answer.exercise: answer for answer in result.answers}
+        rows = {}
+        for name, row in old.items():
+            most, auto = sheet.max_points[name], None
+            if answer := answers.get(name):
+                auto = most * answer.share(self.policy.credit)
+            elif not result.problem and not (most and result.written.get(name)):
+                auto = 0.0  # nothing to mark
+            flagged = name in changed or row._replace(auto=auto).unmarked
+            # A doubt waits on the first exercise, where formgrader's Resolve button settles it.
+            if doubt and result.answers and name == result.answers[0].exercise:
+                flagged |= row.flagged or not settled_before
+            rows[name] = row._replace(auto=auto, flagged=flagged)
+        return rows
+
+    def _write_nbgraders(
+        self,
+        sheet: Sheet,
+        entry: Entry,
+        submission: str | None,
+        rows: dict[str, Row],
+        old: dict[str, Row],
+    ) -> None:
+        db, student = self.db, entry.student_id
+        db.execute(
+            "INSERT INTO student (id, last_name) VALUES (?, nullif(?, '')) ON CONFLICT DO NOTHING",
+            [student, entry.standing.name],
+        )
+        [(assignment,)] = db.execute(
+            "INSERT INTO submitted_assignment (id, assignment_id, student_id, timestamp) VALUES (?, ?, ?, ?) "
+            "ON CONFLICT DO UPDATE SET timestamp = excluded.timestamp RETURNING id",
+            [_new_id(), sheet.assignment, student, _sql_time(entry.standing.submitted_at)],
+        )
+        penalty = entry.standing.late_fraction * sum(row.earned for row in rows.values())
+        [(notebook,)] = db.execute(
+            "INSERT INTO submitted_notebook (id, assignment_id, notebook_id, flagged, late_submission_penalty) "
+            "VALUES (?, ?, ?, 0, nullif(?, 0)) ON CONFLICT DO UPDATE "
+            "SET late_submission_penalty = excluded.late_submission_penalty RETURNING id",
+            [_new_id(), assignment, sheet.notebook, penalty],
+        )
+        db.executemany(
+            "INSERT INTO grade (id, notebook_id, cell_id, auto_score, needs_manual_grade) VALUES (?, ?, ?, ?, ?) "
+            "ON CONFLICT DO UPDATE SET auto_score = excluded.auto_score, needs_manual_grade = excluded.needs_manual_grade",
+            [
+                (_new_id(), notebook, sheet.graded[n], row.auto, row.flagged)
+                for n, row in rows.items()
+                if row != old[n]
+            ],
+        )
+        if submission is None:
+            db.executemany(
+                "INSERT INTO comment (id, notebook_id, cell_id) VALUES (?, ?, ?)",
+                [(_new_id(), notebook, cell) for cell in sheet.commented.values()],
+            )

@@ -1,0 +1,1 @@
+"""Writes what people read: feedback pages, CSV files and the class report."""

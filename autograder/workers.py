@@ -1,0 +1,126 @@
+"""Spreads notebooks over this machine's cores, or over a Dask cluster."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+from autograder.errors import FitlineError
+from autograder.judge.job import Job
+from autograder.results import Result
+
+Tag = TypeVar("Tag")
+_FEW = 8  # notebooks, for which starting more processes costs more than it saves
+_AHEAD = 8  # jobs in flight for each worker, which bounds the memory that a class takes
+
+
+def _as_finished(
+    submit: Callable[[Job], Any], jobs: Iterator[tuple[Tag, Job]], width: int
+) -> Iterator[tuple[Tag, Job, Any]]:
+    """Each job with its finished future."""
+    finished: SimpleQueue[tuple[Tag, Job, Any]] = SimpleQueue()
+    running = {}
+    while True:
+        for tag, job in islice(jobs, width * _AHEAD - len(running)):
+            future = running[id(job)] = submit(job)
+            future.add_done_callback(lambda f, tag=tag, job=job: finished.put((tag, job, f)))
+        if not running:
+            return
+        tag, job, future = finished.get()
+        del running[id(job)]
+        yield tag, job, future
+
+
+def _start_worker() -> None:
+    from autograder.run.confine import die_with_parent
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    die_with_parent()
+
+
+def _pool(width: int) -> Any:
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    return ProcessPoolExecutor(width, get_context("fork"), _start_worker)
+
+
+def _on_cores(jobs: Iterator[tuple[Tag, Job]], width: int) -> Iterator[tuple[Tag, Result]]:
+    from concurrent.futures import BrokenExecutor
+
+    from autograder.judge.notebook import fault, grade_notebook
+
+    pool = _pool(width)
+
+    def submit(job: Job) -> Any:
+        nonlocal pool
+        try:
+            return pool.submit(grade_notebook, job)
+        except BrokenExecutor:
+            pool = _pool(width)
+            return pool.submit(grade_notebook, job)
+
+    def alone(job: Job) -> Result:
+        """A worker that dies takes every job in flight with it, so each gets a try by itself."""
+        with _pool(1) as single:
+            future = single.submit(grade_notebook, job)
+            died = isinstance(future.exception(), BrokenExecutor)
+            return fault("its worker died") if died else future.result()
+
+    try:
+        for tag, job, future in _as_finished(submit, jobs, width):
+            yield (
+                tag,
+                alone(job) if isinstance(future.exception(), BrokenExecutor) else future.result(),
+            )
+    except BaseException:
+        for process in pool._processes.values():  # so that Ctrl-C needn't wait for an endless loop
+            process.kill()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _on_cluster(jobs: Iterator[tuple[Tag, Job]], address: str) -> Iterator[tuple[Tag, Result]]:
+    from autograder.judge.notebook import fault, grade_notebook
+
+    try:
+        import distributed
+    except ImportError:
+        raise FitlineError(
+            '--scheduler needs Dask. Install Fitline with its "cluster" extra.'
+        ) from None
+    try:
+        with distributed.Client(address, timeout=10, set_as_default=False) as client:
+            client.wait_for_workers(1, timeout=60)
+            width = sum(client.nthreads().values())
+            for tag, _, future in _as_finished(
+                lambda job: client.submit(grade_notebook, job, pure=False), jobs, width
+            ):
+                try:
+                    yield tag, future.result()
+                except distributed.KilledWorker:
+                    yield tag, fault("its workers died")
+    except (OSError, ValueError, distributed.CancelledError) as error:
+        raise FitlineError(f"The Dask scheduler at {address} can't be used: {error}") from None
+
+
+def grade_all(
+    jobs: Iterable[tuple[Tag, Job]], scheduler: str | None = None
+) -> Iterator[tuple[Tag, Result]]:
+    """Results in the order in which they finish. Jobs are drawn only as they are needed."""
+    remaining = iter(jobs)
+    first = list(islice(remaining, _FEW))
+    if not first:
+        return
+    if scheduler:
+        yield from _on_cluster(chain(first, remaining), scheduler)
+    elif len(first) == _FEW and sys.platform == "linux":
+        yield from _on_cores(chain(first, remaining), len(os.sched_getaffinity(0)))
+    else:
+        from autograder.judge.notebook import grade_notebook
+
+        yield from ((tag, grade_notebook(job)) for tag, job in chain(first, remaining))
