@@ -100,6 +100,21 @@ def test_grace_and_the_cost_of_a_bare_flag_can_be_set(load):
     assert policy.late_fraction("03-chain-rule", "student-001", None, True) == 0.2
 
 
+@pytest.mark.parametrize(
+    "due",
+    [
+        '"2030/02/13 17:00"',
+        '"13.02.2030 17:00"',
+        '"Feb 13, 2030 5pm"',
+        "2030-02-13T16:00:00Z",
+        "\xa02030-02-13 17:00:00",
+    ],
+)
+def test_a_date_that_reads_only_one_way_is_accepted(load, due):
+    policy = load(f'timezone = "Europe/Paris"\nlessons.01-model.due = {due}')
+    assert policy.due("01-model") == utc("2030-02-13 16:00")
+
+
 def test_students_with_extensions_are_named(load):
     assert load(LATE).named_students == {"student.002", "student-003"}
 
@@ -122,7 +137,9 @@ def test_with_no_zone_a_due_dates_offset_is_that_of_the_lms_times(load):
         ("credit.wrong-sign = 50", "from 0 to 1, not `50`"),
         ('timezone = "America/NewYork"', "America/New_York"),
         ("lessons.01-model.due = 2030-01-31", "no time zone"),
-        ('timezone = "UTC"\nlessons.01-model.due = "01/02/2030"', "year first"),
+        ('timezone = "UTC"\nlessons.01-model.due = "01/02/2030"', "only one way"),
+        ('timezone = "UTC"\nlessons.01-model.due = "31 January"', "a whole date"),
+        ('lessons.01-model.due = "2030-01-31 23:59 CST"', "only one way"),
         (LATE.replace("2030-04-01", "2029-04-01"), "before the lesson's own due date"),
         ("lessons.01-model.points.predict = -1", "at least 0"),
         ("limits.memory_mb = true", "a number"),

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 from autograder.collect.contents import Content
 from autograder.collect.handins import File, Handin
-from autograder.collect.names import is_document, is_notebook, lesson_named
+from autograder.collect.names import is_document, is_notebook
+from autograder.lms.ids import lesson_named
 from autograder.results import FileFate
 
+MAX_COPIES = 50
 MAX_UNREADABLE = 5  # enough to show what was handed in instead of a notebook
 
 
@@ -19,7 +21,6 @@ class Attempt:
     files: Sequence[File]
     worked: bool
     stray: bool  # it was handed in for another lesson
-    doubts: tuple[str, ...] = ()
 
 
 def set_lessons(contents: Sequence[Sequence[Content]]) -> list[str]:
@@ -39,52 +40,45 @@ def split(
     from_lms: bool,
 ) -> tuple[list[Attempt], list[FileFate]]:
     """`expected` are the lessons that the rest of the download is about."""
-    meant = expected if from_lms else [handin.folder_lesson] if handin.folder_lesson else lessons
-    chosen: dict[str, list[File]] = defaultdict(list)
+    own = [handin.folder_lesson] if handin.folder_lesson else lessons
+    meant = (expected or lessons) if from_lms else own  # what these files were handed in for
     worked = {content.lesson for content in contents if content.worked}
+    chosen: dict[str, list[File]] = defaultdict(list)
     others, fates = [], []
-
-    def set_aside(file: File, reason: str, lesson: str | None = None) -> None:
-        fates.append(FileFate(file.entry.path, "ignored", reason, student, lesson or ""))
-
-    for file, content in zip(handin.files, contents, strict=True):
+    pairs = zip(handin.files, contents, strict=True)
+    for file, content in sorted(pairs, key=lambda pair: not pair[1].worked):
         if not content.lesson:
             others.append(file)
         elif worked and content.lesson not in worked and content.lesson not in meant:
-            set_aside(file, "It is a blank copy of another lesson.", content.lesson)
+            reason = "It is a blank copy of another lesson."
+            fates.append(FileFate(file.entry.path, "ignored", reason, student, content.lesson))
+        elif len(chosen[content.lesson]) == MAX_COPIES:
+            reason = f"It is past the limit of {MAX_COPIES} copies of one lesson."
+            fates.append(FileFate(file.entry.path, "ignored", reason, student, content.lesson))
         else:
             chosen[content.lesson].append(file)
     readable = list(chosen)
-    usual = handin.folder_lesson or next(
-        iter([x for x in readable if x in meant] or expected), None
-    )
-    doubts = defaultdict(list)
-    unreadable: Counter[str] = Counter()
+    likely = [handin.folder_lesson, *(x for x in readable if x in meant), *expected]
+    placed: Counter[str] = Counter()
     for file in sorted(others, key=_promise, reverse=True):
         named = lesson_named(file.path, lessons)
         # What a student calls a file counts for less than the assignment that it was handed in for.
-        lesson = named if named and (named in meant or readable or not meant) else usual or named
-        lesson = lesson or lesson_named((*file.entry.source.parts[-2:], *file.entry.parts), lessons)
+        trusted = named if named in meant or readable else None
+        around = lesson_named((*file.entry.source.parts[-2:], *file.entry.parts), lessons)
+        lesson = next(filter(None, (trusted, *likely, around)), None)
         if lesson is None:
             reason = "It is no notebook of this course, and nothing tells which lesson it is for."
             fates.append(FileFate(file.entry.path, "unassigned", reason, student))
-        elif _belongs(
-            file, lesson in meant and lesson not in readable, readable, unreadable[lesson]
-        ):
+        elif _belongs(file, placed[lesson], lesson in meant and lesson not in worked, bool(chosen)):
             chosen[lesson].append(file)
-            unreadable[lesson] += 1
+            placed[lesson] += 1
         else:
-            set_aside(
-                file,
-                "It is the LMS's receipt." if file.upload.by_lms else "It is not a notebook.",
-                lesson,
-            )
-            if lesson in readable and lesson not in worked and is_document(file.path[-1]):
-                doubts[lesson].append(f"The notebook is blank. The work may be in {file.path[-1]}.")
-    return [
-        Attempt(handin, x, files, x in worked, bool(meant) and x not in meant, tuple(doubts[x][:1]))
-        for x, files in chosen.items()
-    ], fates
+            reason = "It is the LMS's receipt." if file.upload.by_lms else "It is not a notebook."
+            fates.append(FileFate(file.entry.path, "ignored", reason, student, lesson))
+    attempts = [
+        Attempt(handin, x, files, x in worked, x not in meant) for x, files in chosen.items()
+    ]
+    return attempts, fates
 
 
 def _promise(file: File) -> tuple[bool, bool, bool]:
@@ -92,8 +86,8 @@ def _promise(file: File) -> tuple[bool, bool, bool]:
     return is_notebook(name), is_document(name), not file.upload.by_lms
 
 
-def _belongs(file: File, awaited: bool, readable: Sequence[str], placed: int) -> bool:
-    """Whether a file that can't be graded is placed, so that the grader reports it."""
+def _belongs(file: File, placed: int, awaited: bool, has_other: bool) -> bool:
+    """A file that can't be graded is placed if it may hold the work, so that it is reported."""
     if is_notebook(file.path[-1]):
         return placed < MAX_UNREADABLE
-    return not placed and (not readable or (awaited and is_document(file.path[-1])))
+    return not has_other or (awaited and not placed and is_document(file.path[-1]))

@@ -1,6 +1,5 @@
 """Lists the files in a folder or a zip, and in the zips within it, without unpacking them."""
 
-import os
 import re
 import shutil
 import stat
@@ -19,6 +18,7 @@ from autograder.errors import FitlineError
 MAX_BYTES = 10_000_000_000
 MAX_ENTRIES = 200_000
 MAX_NESTING = 2
+MAX_FOLDERS, MAX_NAME = 40, 400  # in one path; no real one comes near either
 # zipfile has no one exception for an archive that it can't unpack.
 DAMAGE = (zipfile.BadZipFile, zlib.error, LZMAError, EOFError, OSError, RuntimeError, ValueError)
 _CLUTTER = re.compile(r"\.\S.*|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini", re.S)
@@ -64,22 +64,21 @@ class Lister:
     def folder(self, parts: tuple[str, ...] = (), without: Path | None = None) -> Iterator[Entry]:
         folder = self.source.joinpath(*parts)
         try:
-            with os.scandir(folder) as listing:
-                children = sorted(listing, key=lambda child: child.name)
+            names = sorted(child.name for child in folder.iterdir())
         except OSError as error:
             raise FitlineError(f"The folder {folder} can't be read: {error.strerror}.") from None
-        for child in children:
-            if not child.is_dir(follow_symlinks=False):
-                yield from self.file((*parts, child.name))
-            elif not (without and without.samefile(child)):
-                yield from self.folder((*parts, child.name), without)
+        for name in names:
+            yield from self.child((*parts, name), without)
 
-    def file(self, parts: tuple[str, ...]) -> list[Entry]:
+    def child(self, parts: tuple[str, ...], without: Path | None = None) -> Iterator[Entry]:
         path = self.source.joinpath(*parts)
         status = path.lstat()
-        skip = _reason_to_skip(parts, status.st_mode)
-        entry = Entry(self.source, parts, status.st_size, partial(open_file, path), skip=skip)
-        return self._opened(entry, 0, path)
+        if not stat.S_ISDIR(status.st_mode) or len(parts) > MAX_FOLDERS:
+            skip = _reason_to_skip(parts, status.st_mode)
+            entry = Entry(self.source, parts, status.st_size, partial(open_file, path), skip=skip)
+            yield from self._opened(entry, 0, path)
+        elif not (without and without.samefile(path)):
+            yield from self.folder(parts, without)
 
     def _opened(self, entry: Entry, depth: int, path: Path | None = None) -> list[Entry]:
         """A zip's files. Any other file, or a zip that gives nothing, stands for itself."""
@@ -173,6 +172,8 @@ def _name(member: zipfile.ZipInfo) -> str:
 def _reason_to_skip(parts: tuple[str, ...], mode: int) -> str:
     if ".." in parts:
         return "Its path leads out of the archive."
+    if len(parts) > MAX_FOLDERS or max(map(len, parts)) > MAX_NAME:
+        return "Its path is too long."
     if stat.S_IFMT(mode) not in (0, stat.S_IFREG):
         return "It is a link or a device, not a file."
     if ".ipynb_checkpoints" in parts:

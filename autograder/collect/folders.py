@@ -10,10 +10,10 @@ from autograder.collect.names import (
     is_common,
     is_document,
     is_notebook,
-    lesson_named,
     stem,
     student_named,
 )
+from autograder.lms.ids import lesson_named
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Layout:
         *parents, source = above
         in_lesson = parents and lesson_named([source], self.lessons) and not self._who(source)
         owner = self._who(parents[-1] if in_lesson else source)
-        others = {name for name, _ in self._names_within(entries, 0)} - {owner}
+        others = {name for name, _ in self.names_within(entries, 0)} - {owner}
         if (
             owner in self.known
             and len(others) < 2
@@ -54,7 +54,7 @@ class Layout:
         alone = len(folders) == 1 and not any(is_notebook(entry.parts[-1]) for entry in files)
         for name, inside in folders.items():
             who, wraps = self._who(name), alone or lesson_named([name], self.lessons)
-            if not (who or wraps or self._names_within(inside, depth + 1)):
+            if not (who or wraps or self.names_within(inside, depth + 1)):
                 who = stem(name)  # "hw12" says nothing in most classes, and is a login in some
             if who and self._is_student(who, inside, depth + 1, alone):
                 yield Claim(who, inside, depth + 1, self._doubt(who, inside, depth + 1))
@@ -93,7 +93,7 @@ class Layout:
     def _is_student(self, who: str, inside: Sequence[Entry], depth: int, alone: bool) -> bool:
         if who in self.known:
             return True
-        named = self._names_within(inside, depth)
+        named = self.names_within(inside, depth)
         if any(name in self.known for name, _ in named):
             return False
         if alone:  # a wrapper, unless all that is in it could be one student's
@@ -102,12 +102,12 @@ class Layout:
 
     def _doubt(self, who: str, inside: Sequence[Entry], depth: int) -> str:
         direct = [entry for entry in inside if len(entry.parts) == depth + 1]
-        names = sorted(name for name, _ in self._names_within(direct, depth) if who not in name)
+        names = sorted(name for name, _ in self.names_within(direct, depth) if who not in name)
         if len(names) < 2 or who in self.known:
             return ""
         return f"This folder may hold several students' work: {', '.join(names[:5])}."
 
-    def _names_within(self, entries: Sequence[Entry], depth: int) -> set[tuple[str, bool]]:
+    def names_within(self, entries: Sequence[Entry], depth: int) -> set[tuple[str, bool]]:
         """Names on the way to notebooks that could be students', and whether each is a folder's.
 
         Only one lesson's files count, as one student may well name each lesson's differently.

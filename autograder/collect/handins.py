@@ -7,7 +7,8 @@ from functools import partial
 
 from autograder.collect.entries import DAMAGE, Entry
 from autograder.collect.folders import Claim, Layout
-from autograder.collect.names import STAMPS, is_notebook, lesson_named
+from autograder.collect.names import STAMPS, is_notebook, stem
+from autograder.lms.ids import lesson_named
 from autograder.lms.model import Lms, Upload
 from autograder.lms.systems import systems
 from autograder.results import FileFate
@@ -46,7 +47,7 @@ class Download:
 def downloads(entries: Sequence[Entry], layout: Layout, above: Sequence[str]) -> Iterator[Download]:
     """`above` is the source's own path, for a source that is itself one student's folder."""
     plain: list[Entry] = []
-    yield from _from_systems(entries, 0, plain, alone=True)
+    yield from _from_systems(entries, 0, layout, plain, alone=True)
     claims = list(layout.claims(plain, above)) if plain else []
     yield plain_download(claims, layout)
 
@@ -81,38 +82,40 @@ def _is_stamp(entry: Entry, depth: int) -> bool:
 
 
 def _from_systems(
-    entries: Sequence[Entry], depth: int, plain: list[Entry], alone: bool
+    entries: Sequence[Entry], depth: int, layout: Layout, plain: list[Entry], alone: bool
 ) -> Iterator[Download]:
     """Looks for an LMS's names from the outside in, and adds all other files to `plain`."""
     children = defaultdict(list)
     for entry in entries:
         children[entry.parts[depth]].append(entry)
+
+    def convincing(uploads: Mapping[str, Upload]) -> bool:
+        """Neither a student's "hw_1_2_final.ipynb" nor a class's "stats_101_2_all" is Canvas's."""
+        if sum(is_notebook(name) for name in children.keys() - uploads.keys()) > len(uploads):
+            return False
+        if len({upload.name or upload.user for upload in uploads.values()}) > 1:
+            return True
+        within = [e for name in uploads for e in children[name] if len(e.parts) > depth + 1]
+        return alone and len(layout.names_within(within, depth + 1)) < 2
+
     found = False
     for lms in systems().values():
         uploads = lms.uploads(list(children), partial(_start_of, children))
-        if uploads and (not lms.plain_names or _convincing(uploads, children, alone)):
+        if uploads and (not lms.plain_names or convincing(uploads)):
             found = True
             yield _download(lms, {name: children.pop(name) for name in uploads}, uploads, depth)
-    for inside in children.values():
+    for name, inside in children.items():
         files = [entry for entry in inside if len(entry.parts) == depth + 1]
+        deeper = [entry for entry in inside if len(entry.parts) > depth + 1]
         if found:
             yield Download(None, fates=list(map(_nobodys, files)))
         else:
             plain += files
-        if deeper := [entry for entry in inside if len(entry.parts) > depth + 1]:
-            zipped = inside[0].parts[depth].lower().endswith("submissions.zip")
-            yield from _from_systems(
-                deeper, depth + 1, plain, zipped or (alone and len(children) == 1)
-            )
-
-
-def _convincing(
-    uploads: Mapping[str, Upload], children: Mapping[str, list[Entry]], alone: bool
-) -> bool:
-    """A student's own "hw_1_2_final.ipynb" must not make a Canvas download of their folder."""
-    others = [name for name in children if is_notebook(name) and name not in uploads]
-    several = len({upload.name or upload.user for upload in uploads.values()}) > 1
-    return (several or alone) and len(others) <= len(uploads)
+        if stem(name) in layout.known:  # what a student names their own files decides nothing
+            plain += deeper
+        elif deeper:
+            whole = (alone and len(children) == 1) or "submissions" in name.lower()
+            yield from _from_systems(deeper, depth + 1, layout, plain, whole)
 
 
 def _download(

@@ -23,16 +23,16 @@ def tidy(entries: Iterable[Entry], store: Store) -> tuple[list[Claim], list[Entr
             loose.append(entry)
         elif len(below) == 1 or below[0] not in {*assignments, *course.lessons}:
             misplaced[student].append(entry)
-        elif below[0] in course.lessons and len(below) > 2:
+        elif below[0] in course.lessons and any(p.lower().endswith(".zip") for p in below[:-1]):
             fates += _bring_up(entry, store)
     return [Claim(student, own, 1) for student, own in misplaced.items()], loose, fates
 
 
 def _bring_up(entry: Entry, store: Store) -> list[FileFate]:
-    """The grader reads only a lesson folder's own files, not those in a zip or folder in it."""
+    """The grader doesn't look into zips, so a notebook in one is put beside it."""
     student, lesson, *_, name = entry.parts
-    if store.reader.content(entry).lesson != lesson:
-        return [FileFate(entry.path, "ignored", f"It is no notebook of {lesson}.", student, lesson)]
+    if not store.reader.content(entry).lesson:
+        return [FileFate(entry.path, "ignored", "It is not a notebook.", student, lesson)]
     folder = store.course.submitted(student, lesson)
     # The checksum in the name shows a later run that this very file was brought up already.
     target = folder / free_name(f"{name.partition('.')[0][:40]}-{checksum(entry):08x}.ipynb", ())

@@ -1,10 +1,9 @@
 """What the name of an ordinary file or folder says: a lesson, a student, or nothing."""
 
 import re
-from collections.abc import Collection, Iterable
-from functools import cache
+from collections.abc import Collection
 
-from autograder.lms.ids import safe_text
+from autograder.lms.ids import lesson_named, mention, safe_text
 
 TIMESTAMP = "timestamp.txt"
 STAMPS = (TIMESTAMP, "submission_secret.txt")  # nbgrader's own files beside a submission
@@ -39,23 +38,11 @@ def stem(name: str) -> str:
     return _SUFFIX.sub("", name) or name
 
 
-@cache
-def _mention(lesson: str) -> re.Pattern[str]:
-    spaced = "[ _-]?".join(map(re.escape, lesson.split("-")))
-    return re.compile(rf"[ _+-]*(?<!\d){spaced}[ _+-]*", re.I)
-
-
-def lesson_named(parts: Iterable[str], lessons: Collection[str]) -> str | None:
-    """The lesson that the innermost of these names mentions."""
-    innermost_first = reversed(list(parts))
-    return next((x for p in innermost_first for x in lessons if _mention(x).search(p)), None)
-
-
 def student_named(name: str, lessons: Collection[str]) -> str:
     """What is left of a name without the lesson and the marks of a copy; "" if that is nobody."""
     rest = _COPY.sub("", stem(name))
     if lesson := lesson_named([rest], lessons):
-        before, after = _mention(lesson).split(rest, maxsplit=1)
+        before, after = mention(lesson).split(rest, maxsplit=1)
         # "01-model-1" is a second copy, while "01-model-1234" is somebody's.
         sides = (side for side in (before, after) if not re.fullmatch(r"\d", side))
         rest = "-".join(side for side in sides if not is_common(side))

@@ -21,6 +21,7 @@ from autograder.collect.students import Register
 from autograder.course import Course
 from autograder.errors import FitlineError
 from autograder.intake.master import Master
+from autograder.lms.systems import systems
 from autograder.policy import Policy
 from autograder.results import FileFate
 
@@ -64,13 +65,19 @@ def _sources(
         return stack.enter_context(closing(Lister(path, scratch)))
 
     submitted = course.root / "submitted"
-    in_place, files = False, defaultdict(list)
-    for path in dict.fromkeys(paths):
+    siblings = defaultdict(list)
+    for path in paths:
         if not path.exists():
             raise FitlineError(f"There is no file or folder {path}.")
+        siblings[path.resolve().parent].append(path.resolve().name)
+    uploads = {folder: _named_by_an_lms(names) for folder, names in siblings.items()}
+    in_place, pieces = False, defaultdict(list)
+    for path in dict.fromkeys(paths):
         real = path.resolve()
         if real == course.root.resolve() or real.is_relative_to(submitted.resolve()):
             in_place = True
+        elif real.name in uploads[real.parent]:
+            pieces[real.parent].append(real.name)
         elif path.is_dir():
             yield Source(path, list(lister(path).folder(without=course.root)))
         elif path.suffix.lower() in _OTHER_ARCHIVES:
@@ -78,12 +85,18 @@ def _sources(
         elif path.suffix.lower() == ".zip":
             yield Source(path, lister(path).archive())
         else:
-            files[real.parent].append(real.name)
-    for folder, names in files.items():  # together, as a shell's *.ipynb gives them
+            pieces[real.parent].append(real.name)
+    for folder, names in pieces.items():  # together, as a shell's * gives them
         listing = lister(folder)
-        yield Source(folder, [entry for name in names for entry in listing.file((name,))])
+        yield Source(folder, [entry for name in names for entry in listing.child((name,))])
     if in_place and submitted.is_dir():
         yield Source(submitted, list(lister(submitted).folder()), in_place=True)
+
+
+def _named_by_an_lms(names: Sequence[str]) -> set[str]:
+    """The paths that are single students' parts of a download, rather than whole downloads."""
+    sure = (lms for lms in systems().values() if len(names) > 1 or not lms.plain_names)
+    return {name for lms in sure for name in lms.uploads(names, lambda name: "")}
 
 
 def _collect(source: Source, store: Store, register: Register) -> Iterator[FileFate]:
@@ -97,13 +110,15 @@ def _collect(source: Source, store: Store, register: Register) -> Iterator[FileF
     if source.in_place:
         claims, entries, fates = tidy(entries, store)
         yield from fates
-        yield from _file(plain_download(claims, layout), store, register)
+        yield from _file(plain_download(claims, layout), source, store, register)
     above = Path(os.path.abspath(source.path)).parts  # noqa: PTH100  (a link's own name counts)
     for download in downloads(entries, layout, above):
-        yield from _file(download, store, register)
+        yield from _file(download, source, store, register)
 
 
-def _file(download: Download, store: Store, register: Register) -> Iterator[FileFate]:
+def _file(
+    download: Download, source: Source, store: Store, register: Register
+) -> Iterator[FileFate]:
     """Files are read once to tell their lessons and again to be copied, so none is held."""
     yield from download.fates
     lms, handins = download.lms, download.handins
@@ -117,4 +132,4 @@ def _file(download: Download, store: Store, register: Register) -> Iterator[File
         )
         yield from fates
         for attempt in attempts:
-            yield from store.file(attempt, student, lms.name if lms else "", download)
+            yield from store.file(attempt, student, lms.name if lms else "", source.path)

@@ -6,7 +6,7 @@ from autograder.collect.receipt import Receipt
 
 EARLIER_USED = "A later attempt is blank or unreadable, so an earlier one was graded."
 UNORDERED = (
-    "The download has two different attempts under this id and no time to order them. "
+    "Two different attempts came under this id, with no time to order them. "
     "They may be two students'. The other is in the originals folder."
 )
 
@@ -29,8 +29,11 @@ class Decision:
     reason: str  # why the other doesn't
 
 
-def decide(new: Rival, old: Rival, same_download: bool) -> Decision:
-    """The latest attempt with work in it counts. With no time, the last collected is latest."""
+def decide(new: Rival, old: Rival, together: bool) -> Decision:
+    """The latest attempt with work in it counts. With no time, the last collected is latest.
+
+    `together` says that they were collected at once, so that not even that tells their order.
+    """
     if new.time and old.time and new.time != old.time:
         is_later, ordered = new.time > old.time, True
     elif new.receipt.serial and old.receipt.serial and new.receipt.serial != old.receipt.serial:
@@ -52,7 +55,7 @@ def decide(new: Rival, old: Rival, same_download: bool) -> Decision:
         )
         spoiled.append(later.order)
         doubts.append(EARLIER_USED)
-    elif same_download and not ordered and earlier.worked:
+    elif together and not ordered and earlier.worked:
         doubts.append(UNORDERED)
     if any(order > winner.order for order in spoiled):
         doubts.append(EARLIER_USED)

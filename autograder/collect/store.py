@@ -27,11 +27,9 @@ class Store:
     policy: Policy
     reader: Reader
     scratch: Path  # in the course, so that a finished folder can be renamed into place
-    placed: dict[Path, tuple[object, list[str]]] = field(default_factory=dict)  # in this run
+    placed: dict[Path, tuple[Path, list[str]]] = field(default_factory=dict)  # in this run
 
-    def file(
-        self, attempt: Attempt, student: Student, lms: str, download: object
-    ) -> list[FileFate]:
+    def file(self, attempt: Attempt, student: Student, lms: str, source: Path) -> list[FileFate]:
         """Returns the fates of the files that lose their place, or never get it."""
         folder = self.course.submitted(student.id, attempt.lesson)
         stamps = self._stamps(attempt)
@@ -51,16 +49,18 @@ class Store:
                 write_receipt(
                     folder, replace(receipt, doubts=old.doubts, passed_over=old.passed_over)
                 )
-            self.placed.setdefault(folder, (download, []))[1].extend(paths)
+            self.placed.setdefault(folder, (source, []))[1].extend(paths)
             return []
         if receipt.digest in old.passed_over:
             return superseded(paths, "Another attempt counts instead.")
-        earlier_download, earlier_paths = self.placed.get(folder, (None, []))
+        earlier_source, earlier_paths = self.placed.get(folder, (None, []))
         reason = ""
         if present:
             worked = any(self.reader.content(entry).worked for entry in present)
             new, rival = Rival(receipt, attempt.worked, time), Rival(old, worked, stamp_in(folder))
-            decision = decide(new, rival, same_download=earlier_download is download)
+            # An LMS's ids are sure, so of two downloads that were given, the second is the update.
+            together = earlier_source == source if lms else earlier_source is not None
+            decision = decide(new, rival, together)
             if not decision.new_counts:
                 self._written(attempt, stamps, receipt).rename(self._shelf(folder))
                 write_receipt(folder, decision.receipt)
@@ -72,7 +72,7 @@ class Store:
             earlier_paths = earlier_paths or [str(shelf.joinpath(*e.parts)) for e in present]
         folder.parent.mkdir(parents=True, exist_ok=True)
         ready.rename(folder)
-        self.placed[folder] = download, paths
+        self.placed[folder] = source, paths
         return superseded(earlier_paths, reason)
 
     def keep_download(self, archive: Path, entries: Iterable[Entry]) -> None:
@@ -146,15 +146,14 @@ def _entries_in(folder: Path) -> Iterator[Entry]:
 
 
 def _receipt(attempt: Attempt, student: Student, lms: str, time: float | None) -> Receipt:
-    uploads = [file.upload for file in attempt.files]
-    upload = max(uploads, key=lambda upload: upload.serial)
+    upload = max((file.upload for file in attempt.files), key=lambda upload: upload.serial)
     local_time = upload.local_time.isoformat() if upload.local_time else ""
     stray = ("It was handed in for another lesson.",) if attempt.stray else ()
     return Receipt(
         name=upload.name,
         late=upload.late,
         notes=(*upload.notes, *student.notes, *stray),
-        doubts=(*student.doubts, *attempt.handin.doubts, *attempt.doubts),
+        doubts=(*student.doubts, *attempt.handin.doubts),
         lms=lms,
         user=upload.user if lms else "",
         aliases=upload.aliases,

@@ -7,7 +7,7 @@ from pathlib import Path
 from autograder.collect.receipt import Receipt, read_receipt
 from autograder.course import Course, write_file
 from autograder.errors import FitlineError
-from autograder.lms.ids import folded, words
+from autograder.lms.ids import folded, lesson_named, words
 from autograder.lms.matching import match
 from autograder.lms.model import Column, Lms, Person, Sheet
 from autograder.lms.numbers import decimal_mark, read_number, write_number
@@ -51,7 +51,7 @@ def fill(
     receipts = {student: read_receipt(course.submitted(student, lesson)) for student in work}
     try:
         table, lms, sheet = _read(into)
-        chosen = _choose(table, sheet, column, lesson)
+        chosen = _choose(table, sheet, column, lesson, course.lessons)
         values, listed = _cells(table, lms, sheet, chosen, work, receipts, include_review)
     except FitlineError as error:
         raise FitlineError(f"{into} can't be filled in: {error}") from None
@@ -71,7 +71,9 @@ def _read(path: Path) -> tuple[Table, Lms, Sheet]:
     raise FitlineError(f"it is no gradebook file that Fitline knows. To get one: {ways}.")
 
 
-def _choose(table: Table, sheet: Sheet, wanted: str | None, lesson: str) -> Column:
+def _choose(
+    table: Table, sheet: Sheet, wanted: str | None, lesson: str, lessons: list[str]
+) -> Column:
     def titles(column: Column) -> tuple[str, str]:
         return column.title, table.header[column.index]
 
@@ -82,8 +84,12 @@ def _choose(table: Table, sheet: Sheet, wanted: str | None, lesson: str) -> Colu
         exact = [c for c in columns if wanted in titles(c)]
         fitting = exact or [c for c in columns if words(wanted) in map(words, titles(c))]
     else:
-        named = [c for c in columns if "".join(words(lesson)) in "".join(words(c.title))]
-        fitting = named or columns
+        fitting = [c for c in columns if lesson_named([c.title], [lesson])] or columns
+        other = lesson_named([fitting[0].title], lessons)
+        if len(columns) == 1 and other and not lesson_named([fitting[0].title], [lesson]):
+            raise FitlineError(
+                f"its only column for grades is for {other}. To use it, give --column."
+            )
     if len(fitting) != 1:
         problem = f"no column is called {wanted!r}" if not fitting else "several columns could fit"
         choices = ", ".join(repr(table.header[column.index]) for column in fitting or columns)

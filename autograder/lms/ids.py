@@ -1,8 +1,10 @@
-"""Turns what students are called into names that are safe for folders, globs and spreadsheets."""
+"""Compares what students and lessons are called, and makes ids safe for folders and globs."""
 
 import re
 import unicodedata
 import zlib
+from collections.abc import Collection, Iterable
+from functools import cache
 
 MAX_BYTES = 100
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)  # Windows has no such files
@@ -40,3 +42,15 @@ def words(text: str) -> list[str]:
     """A name's words. Punctuation is dropped, as each LMS drops some of it from file names."""
     spaced = folded(text).replace(",", " ").replace("_", " ")
     return "".join(c for c in spaced if c.isspace() or unicodedata.category(c)[0] in "LMN").split()
+
+
+@cache
+def mention(lesson: str) -> re.Pattern[str]:
+    spaced = "[ _-]?".join(map(re.escape, lesson.split("-")))
+    return re.compile(rf"[ _+-]*(?<!\d){spaced}[ _+-]*", re.I)
+
+
+def lesson_named(parts: Iterable[str], lessons: Collection[str]) -> str | None:
+    """The lesson that the innermost of these names mentions."""
+    innermost_first = reversed(list(parts))
+    return next((x for p in innermost_first for x in lessons if mention(x).search(p)), None)

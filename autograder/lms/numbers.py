@@ -1,12 +1,13 @@
 """Reads and writes a gradebook's numbers, with a decimal point or a decimal comma."""
 
 import re
+import unicodedata
 from collections import Counter
 
 from autograder.lms.table import Table
 
 _DECIMAL = re.compile(r"\d+([.,])\d\d?(?:\d{2,})?")  # three decimals could be thousands
-_NUMBER = re.compile(r"(\d+|[1-9]\d{0,2}(?:[.,]\d{3})+)(?:[.,](\d+))?")
+_NUMBER = re.compile(r"(\d+|[1-9]\d{0,2}(?:[.,]\d{3})+)(?:[.,](\d+))?(E[+-]?\d\d?)?", re.I)
 
 
 def decimal_mark(table: Table, maximum: str) -> str:
@@ -20,13 +21,13 @@ def decimal_mark(table: Table, maximum: str) -> str:
 
 def read_number(text: str, mark: str) -> float | None:
     """None for what is no number. `mark` decides whether "1,000" is one or a thousand."""
-    match = _NUMBER.fullmatch(re.sub(r"[\s'’]", "", text))
+    match = _NUMBER.fullmatch(re.sub(r"[\s'’]", "", unicodedata.normalize("NFKC", text)))
     if not match:
         return None
-    whole, fraction = match[1], match[2] or ""
-    if len(fraction) == 3 and mark not in text:
+    whole, fraction, exponent = match.groups("")
+    if len(fraction) == 3 and mark not in text and not exponent:
         whole, fraction = whole + fraction, ""
-    return float(f"{re.sub('[.,]', '', whole)}.{fraction}")
+    return float(f"{re.sub('[.,]', '', whole)}.{fraction}{exponent}")
 
 
 def write_number(value: float, mark: str) -> str:

@@ -18,7 +18,6 @@ _IDS = (
 _NAMES = ("name", "full name", "student name", "display name", "student")
 _FIRST_NAMES = ("first name", "given name", "first", "forename")
 _LAST_NAMES = ("last name", "surname", "family name", "last")
-_SUMS = ("total", "totals", "sum", "count", "average")
 
 
 def roster_path(course: Course) -> Path:
@@ -71,14 +70,9 @@ def _titled_list(table: Table) -> tuple[None, Sheet] | None:
         ids = tuple(filter(None, map(row.identifier, keys)))
         if not ids:
             raise FitlineError(f"line {row.line} has nothing under {table.header[keys[0]]}.")
-        return Person(ids[0], " ".join(name.split()), ids=ids)
+        return Person(ids[0], name, ids=ids)
 
-    return None, Sheet(tuple((row, person(row)) for row in table.rows if not _is_remark(row)))
-
-
-def _is_remark(row: Row) -> bool:
-    start = next(filter(None, row.cells))
-    return start.lower().rstrip(":") in _SUMS or start.startswith("# ")
+    return None, Sheet(tuple((row, person(row)) for row in table.rows))
 
 
 def _bare_list(table: Table) -> tuple[None, Sheet] | None:

@@ -1,8 +1,9 @@
 """Reads a delimited text file so that single cells can be replaced and all else stays as it was."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
@@ -10,10 +11,13 @@ from typing import TypeVar
 from autograder.errors import FitlineError
 from autograder.lms.ids import words
 
+ENCODINGS = ("utf_8", "utf_16", "cp1252")  # in order of trust
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 20  # rows; a title and a few notes may stand above the header
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _AS_TEXT = re.compile(r"""="(.*)"|'(\d+)""")  # how spreadsheets protect leading zeros
+_REMARK = re.compile(r"(totals?|average):?|# .*|```\w*", re.I)  # first cells of rows of no student
+_UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\u200b\ufeff]")
 
 Found = TypeVar("Found")
 
@@ -78,7 +82,8 @@ def read_table(
         rows = list(_rows(text, separator))
         for index, header in enumerate(rows[:HEADER_WITHIN]):
             body = tuple(row for row in rows[index + 1 :] if row.cells != header.cells)
-            table = Table(text, encoding, separator, header, body)
+            titles = tuple(unicodedata.normalize("NFKC", cell) for cell in header.cells)
+            table = Table(text, encoding, separator, replace(header, cells=titles), body)
             if (found := recognise(table)) is not None:
                 _check_shape(table)
                 return table, found
@@ -94,7 +99,8 @@ def _decode(path: Path) -> tuple[str, str]:
         raise FitlineError(f"it can't be read: {error.strerror}.") from None
     if content.startswith(_WORKBOOKS):
         raise FitlineError("it is a workbook or a zip archive. Save the table as CSV.")
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    matches = from_bytes(content, cp_isolation=list(ENCODINGS), threshold=1)
+    match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
     if match is None:
         raise FitlineError("it is not text in a known encoding. Save it as CSV UTF-8.")
     return content.decode(match.encoding), match.encoding
@@ -118,13 +124,14 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
     spans: list[tuple[int, int]] = []
     for match in pattern.finditer(text, start):
         quoted, bare, end = match.groups()
-        cell = (bare if quoted is None else quoted.replace('""', '"')).strip()
+        cell = bare if quoted is None else quoted.replace('""', '"')
+        cell = " ".join(_UNSEEN.sub("", cell).split())
         unclosed |= quoted is None and cell.startswith('"') and cell.count('"') % 2 == 1
         wrapped = _AS_TEXT.fullmatch(cell)
         cells.append(wrapped[1] or wrapped[2] or "" if wrapped else cell)
         spans.append(match.span(2 if quoted is None else 1))
         if end != separator:
-            if any(cells):
+            if any(cells) and not _REMARK.fullmatch(next(filter(None, cells))):
                 yield Row(line, tuple(cells), tuple(spans), unclosed)
             line += text.count("\n", start, match.end()) or 1
             cells, spans, start, unclosed = [], [], match.end(), False

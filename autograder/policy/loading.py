@@ -1,5 +1,6 @@
 """Reads a course's policy.toml into a Policy, refusing whatever it would have to ignore."""
 
+import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator
@@ -22,8 +23,9 @@ _ABSENT = Setting({})
 def load_policy(course: Course, points: Points) -> Policy:
     """`points` are the defaults, and so also tell which lessons and exercises there are."""
     try:
-        document = tomllib.loads(course.policy.read_text(encoding="utf-8-sig"))
-        return _policy(Setting(document), points)
+        text = course.policy.read_text(encoding="utf-8-sig")
+        # A no-break space comes with text that is pasted from a web page, and can't be seen.
+        return _policy(Setting(tomllib.loads(text.replace("\xa0", " "))), points)
     except FileNotFoundError:
         return Policy(points)
     except UnicodeDecodeError:
@@ -78,7 +80,7 @@ def _days(setting: Setting) -> timedelta:
 
 
 def _extension(setting: Setting, due: datetime | None, zone: tzinfo | None) -> datetime | timedelta:
-    if str(setting.value).replace(".", "").lstrip("-").isdigit():
+    if re.fullmatch(r"-?\d+(\.\d+)?", str(setting.value)):
         return _days(setting)
     moment = setting.moment(zone or (due.tzinfo if due else None))
     if due and moment < due:

@@ -4,9 +4,11 @@ import difflib
 import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from datetime import date, datetime, time, tzinfo
+from datetime import datetime, timedelta, timezone, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
+
+from dateutil import parser
 
 from autograder.errors import FitlineError
 
@@ -62,20 +64,35 @@ class Setting:
 
     def moment(self, zone: tzinfo | None) -> datetime:
         """A deadline. A day with no time lasts to its end."""
-        text = str(self.value).strip()
-        try:
-            moment = datetime.fromisoformat(text)
-            if len(text) <= len(date.max.isoformat()):
-                moment = datetime.combine(moment, time(23, 59, 59))
-        except ValueError:
-            moment = datetime.min
-        if not FIRST_YEAR <= moment.year <= LAST_YEAR:
-            raise self.wrong('a date with the year first, such as "2030-01-31 23:59"')
+        moment = _moment(str(self.value).strip())
+        if moment is None or not FIRST_YEAR <= moment.year <= LAST_YEAR:
+            raise self.wrong('a whole date that reads only one way, such as "2030-01-31 23:59"')
         if moment.tzinfo is None and zone is None:
             raise self.error(
                 'has no time zone. Set one at the top of the file: timezone = "America/New_York".'
             )
         return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def _moment(text: str) -> datetime | None:
+    """Read twice, assuming the opposite of all that may be left unsaid, to see that none was."""
+    day_first = not text[:4].isdigit()
+    try:
+        one, other = (
+            parser.parse(text, default=default, dayfirst=order, tzinfos=_offset_only)
+            for default, order in ((datetime(4, 1, 1), False), (datetime(8, 3, 2, 1), day_first))
+        )
+    except (ValueError, OverflowError):
+        return None
+    if one.date() != other.date():
+        return None
+    return one if one == other else one.replace(hour=23, minute=59, second=59)
+
+
+def _offset_only(name: str | None, seconds: int | None) -> tzinfo | None:
+    if name and (name != "UTC" or seconds):
+        raise ValueError("CST is one of several zones, and UTC+2 is east or west by convention")
+    return None if seconds is None else timezone(timedelta(seconds=seconds))
 
 
 def suggestion(word: str, known: Collection[str]) -> str:

@@ -112,3 +112,12 @@ def test_a_bad_path_is_an_error_that_names_it(desk, name, cause):
     with pytest.raises(FitlineError, match=cause) as error:
         desk.collect(desk.root / name)
     assert name in str(error.value)
+
+
+def test_an_absurd_path_or_number_of_copies_is_set_aside(desk):
+    copies = {f"{A}/hw{n}.ipynb": work(n) for n in range(51)}
+    fates = desk.take(copies | {"a/" * 2000 + "hw.ipynb": work()})
+    assert [fate.reason[:24] for fate in fates] == [
+        "Its path is too long.",
+        "It is past the limit of ",
+    ]

@@ -115,7 +115,7 @@ def test_an_old_lesson_handed_in_again_with_a_new_one_does_not_become_late(desk)
 
 
 def test_untouched_later_lessons_in_a_students_zip_are_not_graded(desk):
-    desk.take({"student0_100_9000_all.zip": zipped({"a.ipynb": work(), "b.ipynb": blank(TWO)})})
+    desk.take({"student0_100_9000_all.zip": zipped({"hw1.ipynb": work(), "hw2.ipynb": blank(TWO)})})
     assert set(desk.filed()) == {("100", ONE)}
 
 

@@ -138,9 +138,9 @@ def test_an_unreadable_file_with_no_clue_to_its_lesson_is_reported(desk):
     assert (fate.fate, fate.student_id) == ("unassigned", A)
 
 
-def test_a_blank_notebook_beside_a_pdf_is_doubted(desk):
+def test_a_pdf_is_placed_beside_a_blank_notebook_as_it_may_hold_the_work(desk):
     desk.take({f"{A}/hw.ipynb": blank(), f"{A}/hw.pdf": PDF, f"{B}/hw.ipynb": work()})
-    assert "hw.pdf" in desk.receipt(A).doubts[0]
+    assert desk.filed()[A, ONE] == [PDF, blank()]
 
 
 def test_every_file_is_placed_or_has_a_fate(desk):
@@ -202,3 +202,20 @@ def test_a_folder_that_holds_the_course_does_not_collect_the_course(desk):
     desk.write(f"{A}.ipynb", work())
     assert desk.collect(desk.root) == []
     assert desk.students() == {A}
+
+
+def test_a_class_named_like_a_canvas_file_is_not_one_student(desk):
+    desk.take({f"stats_101_2030_all/{s}.ipynb": work(s) for s in (A, B)})
+    assert desk.students() == {A, B}
+
+
+def test_two_folders_whose_files_share_a_name_are_not_merged_silently(desk):
+    desk.collect(*(desk.folder({"regression.ipynb": work(s)}, s) for s in (A, B)))
+    assert "two students" in desk.receipt("regression").doubts[0]
+
+
+def test_a_student_on_the_roster_cannot_hand_in_as_another(desk):
+    desk.write("course/roster.csv", f"id\n{A}\n{B}")
+    forged = zipped({f"Week_{B}_attempt_2099-01-01-00-00-00_hw.ipynb": work(1)})
+    desk.take({f"{A}.zip": forged, f"{B}.ipynb": work(2)})
+    assert desk.filed() == {(A, ONE): [work(1)], (B, ONE): [work(2)]}

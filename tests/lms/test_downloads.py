@@ -6,7 +6,8 @@ import pytest
 
 from autograder.errors import FitlineError
 from autograder.lms import zip_feedback
-from collect.desk import ONE, PDF, TWO, work, zipped
+from collect.desk import ONE, PDF, TWO, blank, work, zipped
+from lms.samples import SAMPLES
 
 CLASSMATE = {"student9_4109_880009_hw.ipynb": work(9)}
 
@@ -169,3 +170,13 @@ def test_feedback_is_not_zipped_for_an_lms_that_cannot_take_it(desk):
     desk.write(desk.course.feedback("student-001", ONE), "page")
     with pytest.raises(FitlineError, match="takes a zip of feedback"):
         zip_feedback(desk.course, ONE, desk.root / "back.zip")
+
+
+@pytest.mark.parametrize("lms", SAMPLES)
+def test_an_unzipped_download_is_the_same_given_whole_or_file_by_file(desk, lms):
+    folder = desk.folder(SAMPLES[lms].download(work(1), work(2), blank()))
+    desk.collect(*sorted(folder.iterdir()))
+    assert desk.students() == set(SAMPLES[lms].ids) - {SAMPLES[lms].ids[4]}
+    before = desk.snapshot()
+    desk.collect(folder)
+    assert desk.snapshot() == before

@@ -41,6 +41,7 @@ def test_only_the_graded_students_cells_change(desk, lms):
         (CANVAS.replace("20", '"15,00"'), '"11,25"'),
         (CANVAS.replace("20", '"1,000.00"'), "750"),
         (CANVAS.replace("\n", "\r"), "15"),
+        (CANVAS.replace("20", "2.000E+01").replace("(8)", "（8）"), "15"),
         ("sep=,\nMy class\n\n" + CANVAS + ",,,,\n", "15"),
         (CANVAS.replace("Student 1", '"=""=1+1"""').rstrip(), "15"),
         (
@@ -134,6 +135,7 @@ def test_a_column_can_be_named(desk, column):
         (CANVAS.replace("Student 1", "1, Student"), None, "line 3 has 6 cells"),
         (CANVAS.replace("Student 1", '"Student 1'), None, "line 3 opens a quotation mark"),
         (CANVAS.replace("41", "4.1E+11"), None, "line 3: a spreadsheet has rounded an id"),
+        (CANVAS.replace("Week 1", "02-mse"), None, "its only column for grades is for 02-mse"),
         (CANVAS.replace("20", "many"), None, "'many', which is no number"),
         ("Username,W [Total Pts: 20 Letter] |7\ns1,", None, "shown as Letter"),
         ("id,grade\ns1,", None, "no gradebook file"),
@@ -155,5 +157,5 @@ def test_the_input_is_never_overwritten(desk):
 
 
 def test_a_name_cannot_steer_the_terminal(desk):
-    _, summary = filled(desk, CANVAS.format("") + "\x1b[2J,42,,A,\n", [grade("41")])
-    assert summary.lines()[-1] == "  42 ( [2J)"
+    _, summary = filled(desk, CANVAS.format("") + "\x9b2J,42,,A,\n", [grade("41")])
+    assert summary.lines()[-1] == "  42 ( 2J)"

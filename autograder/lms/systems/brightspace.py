@@ -17,7 +17,7 @@ _TIME = re.compile(
     r"(?P<year>\d{4}),? (?P<hour>\d\d?)[_:.]?(?P<minute>\d\d)(?: ?(?P<half>[ap])\.?m\.?)?"
 )
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_COLUMN = re.compile(r"(.*?) Points Grade(?: *<(?:\w+ MaxPoints: *([\d.,]+))?.*>)?", re.S | re.I)
+_COLUMN = re.compile(r"(.*?) Points Grade(?: *<(?:.*?Max ?Points: *([^ >]+))?.*>)?", re.S | re.I)
 
 
 def uploads(names: Sequence[str], read: ReadText) -> dict[str, Upload]:

@@ -54,10 +54,11 @@ def sheet(table: Table) -> Sheet | None:
         student_id = called if unique else f"{called or _BLIND}-{found[row]}"
         return Person(student_id, row[name], found[row], tuple(filter(None, ids)))
 
+    usual = next(filter(None, (row[maximum] for row in found)), "")
     scale = "is marked on a scale, not in points" if table.column("Scale") else ""
     return Sheet(
         tuple((row, person(row)) for row in found),
-        (Column(grade, table.header[grade], lambda row: row[maximum], scale),),
+        (Column(grade, table.header[grade], lambda row: row[maximum] or usual, scale),),
         lambda row, column: "locked" if row[changeable].lower() in ("no", "false") else "",
     )
 
