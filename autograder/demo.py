@@ -30,7 +30,7 @@ def _download(master: Master) -> bytes:
         mishap = number if master.lesson == _EXPORTED else 0
         late, name = "LATE_" * (mishap == 4), f"{master.lesson}.ipynb"
         start = (
-            f"{student.replace('-', '')}_{late}{_FIRST_ID + number}_{master.lesson[:2]}{number:03}"
+            f"{student.replace('-', '')}_{late}{_FIRST_ID + number}_9{master.lesson[:2]}{number:03}"
         )
         if mishap == 9:  # the blank original, beside a completed copy
             files[f"{start}0_{name}"] = json.dumps(master.document).encode()
