@@ -10,8 +10,8 @@ from fitline.explore.student import Call, Function, Trouble, agree, tamed, tryin
 from fitline.explore.wording import number, pair
 
 _RUNAWAY = 1e6  # a run is stopped once it is this many times farther off than it began
-_WORK = 100_000  # points × calls that a pure-Python loop gets through in a tenth of a second
-FEWEST_STAND_INS = 6
+_WORK = 40_000  # points × calls that a pure-Python loop gets through in a tenth of a second
+FEWEST_STAND_INS = 4
 
 # Off-centre x, a start away from zero and unusual rates: each of these exposes some mistake.
 _PROBE = np.array([1.0, 2.0, 4.0]), np.array([2.0, 3.0, 7.0])

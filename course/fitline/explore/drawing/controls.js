@@ -7,6 +7,15 @@ const PIN_STYLES = [
   { tag: "D", ink: "grey", dash: [] },
 ].map((style) => ({ ...style, width: 1.6, beads: false }));
 
+// The kernel has no use for the controls' positions, and JupyterLab takes longer over its "busy"
+// and "idle" replies than we take to draw. Where this fails, the explorer is slower but still right.
+async function keepFromKernel(model) {
+  for (const id of model.get("linked")) {
+    const linked = await model.widget_manager?.get_model(id);
+    if (linked) linked.save_changes = () => {};
+  }
+}
+
 // Brings one control's element up to date, and says whether it has been rendered yet.
 // Of each pair of selectors, the first is for ipywidgets 8 and the second for ipywidgets 7.
 function dress(box, control, at) {

@@ -1,6 +1,7 @@
 """A scene as widgets: ipywidgets controls, linked in the browser to a view that only draws."""
 
 from pathlib import Path
+from uuid import uuid4
 
 import anywidget
 import ipywidgets
@@ -24,14 +25,18 @@ class View(anywidget.AnyWidget):
     _css = _source("view.css")
     scene = traitlets.Unicode().tag(sync=True)
     still = traitlets.Unicode().tag(sync=True)  # the class of the static figure that it replaces
+    linked = traitlets.List(traitlets.Unicode()).tag(sync=True)  # its own and its controls' ids
 
 
 def widget(scene: Scene, still: str) -> ipywidgets.VBox:
     """The whole explorer."""
     # The browser must know every trait from the start, or it would first draw without them.
     traits = {f"at_{c.name}": traitlets.Int(c.start).tag(sync=True) for c in scene.controls}
-    view = type("View", (View,), traits)(scene=to_json(scene), still=still)
     controls = [_control(each) for each in scene.controls]
+    ids = [uuid4().hex, *(control.model_id for control in controls)]
+    view = type("View", (View,), traits)(
+        model_id=ids[0], scene=to_json(scene), still=still, linked=ids
+    )
     for control, each in zip(controls, scene.controls, strict=True):
         ipywidgets.jslink((control, "index"), (view, f"at_{each.name}"))
     box = ipywidgets.VBox([*controls, view])

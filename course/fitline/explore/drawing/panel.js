@@ -96,15 +96,18 @@ function makePanel(parent, spec, start) {
     mark.kind === "Dots" || fingerprint([axes, mark], start) === fingerprint(axes, start);
   const moving = spec.marks.findIndex((mark) => !steady(mark));
   const split = moving < 0 ? spec.marks.length : moving;
-  let width, height, look, view, painted;
+  let width, height, look, view, painted, drawn;
 
   function restyle(newLook) {
-    [look, painted] = [newLook, null];
+    [look, painted, drawn] = [newLook, null, null];
     // JupyterLab hides the page for a moment as it changes theme, and reports no resize afterwards.
     if (plot.clientWidth) [width, height] = [plot.clientWidth, plot.clientHeight];
   }
 
   function draw(at, pins) {
+    const state = fingerprint(spec, at);
+    if (state === drawn) return;
+    drawn = state;
     const now = lookUp(spec, at);
     setAttribute(plot, "aria-label", joined(now.alt));
     if (!width) return;

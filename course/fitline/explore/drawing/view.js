@@ -35,10 +35,8 @@ function render({ model, el }) {
   const scene = parse(model.get("scene"));
   const names = scene.controls.map((control) => control.name);
   const positions = () => Object.fromEntries(names.map((name) => [name, model.get(`at_${name}`)]));
-  const moveTo = (name, position) => {
-    model.set(`at_${name}`, position);
-    model.save_changes();
-  };
+  const moveTo = (name, position) => model.set(`at_${name}`, position);
+  keepFromKernel(model).catch(() => {});
   const texts = [];
   const bind = (element, text) => texts.push([element, text]);
 
