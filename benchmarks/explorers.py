@@ -1,0 +1,181 @@
+"""How soon each explorer appears, how much it sends, and how closely it follows a real drag.
+
+Everything is measured in JupyterLab in Chromium, beside `ipywidgets.interact` with matplotlib.
+"""
+
+import random
+import sys
+import tempfile
+import time
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+browser: Any = import_module("browser")
+
+Row = tuple[str, str, str]
+
+# The student's functions are plain Python loops, the slowest right answers that there are.
+SETUP = """
+import time
+from fitline import explore, houses
+feet, y = houses("sqft_living"), houses("price") / 1000
+x = feet / 1000
+def predict(x, w, b):
+    return [w * each + b for each in x]
+def mse(y_hat, y):
+    return sum((p - t) ** 2 for p, t in zip(y_hat, y)) / len(y)
+def example_gradients(x, y, w, b):
+    return 2 * (w * x + b - y) * x, 2 * (w * x + b - y)
+def step(x, y, w, b, lr):
+    pulls = [example_gradients(xi, yi, w, b) for xi, yi in zip(x, y)]
+    return [old - lr * sum(pull) / len(x) for old, pull in zip((w, b), zip(*pulls))]
+"""
+EXPLORERS = {
+    "Fit by hand": "explore.fit_by_hand(x, y, predict, mse)",
+    "Chain rule": "explore.chain_rule(x, y, 200, 50, example_gradients)",
+    "Watch it work": "explore.training(x, y, step)",
+    "Learning rate": "explore.learning_rate(feet, y, step)",
+    "Closed form": "explore.closed_form(x, y, step)",
+}
+BASELINE = """
+import ipywidgets, matplotlib.pyplot as plt
+@ipywidgets.interact(position=(0, 60))
+def draw(position=0):
+    plt.scatter(x, y, s=4)
+    plt.plot([0, 13], [0, 130 * position])
+    plt.show()
+    print(position)
+"""
+BUSY_S = 5  # longer than a sweep takes
+
+# Notes the time of the mouse event behind each new slider position, and the start of the first
+# frame after each redraw. An explorer records its position in data-at; the baseline prints it.
+_WATCH = """(cell, nth) => {
+    const handle = cell.querySelectorAll("[role=slider]")[nth];
+    const shown = () => {
+        const view = cell.querySelector(".fitline-view");
+        if (!view) return parseInt(cell.querySelector(".jp-RenderedText pre")?.textContent);
+        const name = handle.closest(".fitline-control").className.match(/control-(\\w+)/)[1];
+        return JSON.parse(view.dataset.at)[name];
+    };
+    const held = () => Math.round(handle.getAttribute("aria-valuenow"));
+    const log = (window.drag = { inputs: [], frames: [], ticks: [], shown, held });
+    let [stamp, position, drawn] = [0, held(), shown()];
+    const note = (event) => { stamp = event.timeStamp; };
+    addEventListener("mousemove", note, true);
+    const changes = new MutationObserver(() => {
+        if (held() !== position) log.inputs.push([stamp, (position = held())]);
+    });
+    changes.observe(handle, { attributeFilter: ["aria-valuenow"] });
+    let next = requestAnimationFrame(function tick() {
+        const [now, at] = [performance.now(), shown()];
+        log.ticks.push(now);
+        if (!Number.isNaN(at) && at !== drawn) log.frames.push([now, (drawn = at)]);
+        next = requestAnimationFrame(tick);
+    });
+    log.stop = () => {
+        removeEventListener("mousemove", note, true);
+        changes.disconnect();
+        cancelAnimationFrame(next);
+        return { inputs: log.inputs, frames: log.frames, ticks: log.ticks };
+    };
+}"""
+_APPEAR = """async (selector) => {
+    const panel = jupyterapp.shell.currentWidget;
+    panel.content.activeCellIndex = 1;
+    const start = performance.now();
+    const finished = jupyterapp.commands.execute("notebook:run-cell").then(() => performance.now());
+    do await new Promise(requestAnimationFrame); while (!panel.node.querySelector(selector));
+    const appeared = performance.now();
+    return [appeared - start, (await finished) - start];
+}"""
+
+
+def measure() -> list[Row]:
+    """(what, Fitline's figure, the baseline's figure or "") for each measurement."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        browser.jupyterlab(folder) as lab,
+        browser.chromium(1280, 1100) as page,
+    ):
+        sizes: list[int] = []
+        page.on("websocket", lambda ws: ws.on("framereceived", lambda f: sizes.append(len(f))))
+        cell, _ = _start(page, lab, BASELINE, ".widget-output img", sizes)
+        baseline = _latency(_drag(page, cell, 0, inputs=100)[0])
+        rows = []
+        for name, source in EXPLORERS.items():
+            cell, (appears, done, sent) = _start(page, lab, source, ".fitline-view[data-at]", sizes)
+            rows.append((f"{name}: appears, as a kernel's first explorer", f"{appears:.0f} ms", ""))
+            rows.append((f"{name}: cell ends, static figure included", f"{done:.0f} ms", ""))
+            rows.append((f"{name}: sent to the browser", f"{sent / 1e6:.2f} MB", ""))
+            for nth, slider in enumerate(cell.get_by_role("slider").all()):
+                waits, rate = _drag(page, cell, nth, inputs=100)
+                what = f"{name}, {slider.get_attribute('aria-label')} slider: input to frame, p95"
+                rows.append((what, f"{_latency(waits)} at {rate:.0f} frames/s", baseline))
+        page.evaluate(
+            "code => { jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+            ".requestExecute({code}); }",
+            f"time.sleep({BUSY_S})",
+        )
+        waits, _ = _drag(page, cell, nth, inputs=1)
+        rows.append(("The last slider again, while the kernel is busy", _latency(waits), ""))
+        return rows
+
+
+def _start(
+    page: Any, lab: Any, source: str, sign: str, sizes: list[int]
+) -> tuple[Any, tuple[float, float, int]]:
+    """Run `source` in a new kernel. Gives its cell, ms until `sign` and until done, and bytes."""
+    name = f"{len(list(lab.folder.iterdir()))}.ipynb"
+    browser.write_notebook(lab.folder / name, [SETUP, source])
+    browser.open_notebook(page, lab, name)
+    browser.run_cell(page, 0)
+    page.wait_for_timeout(1000)  # a student reads for longer than JupyterLab takes to settle
+    sizes.clear()
+    appears, done = page.evaluate(_APPEAR, sign)
+    page.wait_for_timeout(300)
+    return page.locator(".jp-Notebook .jp-Cell").nth(1), (appears, done, sum(sizes))
+
+
+def _drag(page: Any, cell: Any, nth: int, inputs: int) -> tuple[list[float], float]:
+    """Sweep a slider until it has moved so often. Gives each move's wait in ms, and frames/s."""
+    handle = cell.get_by_role("slider").nth(nth)
+    handle.hover()
+    track = cell.locator(".noUi-base").nth(nth).bounding_box()
+    count = int(float(handle.get_attribute("aria-valuemax")))
+    xs = np.linspace(track["x"], track["x"] + track["width"], min(count, 60) + 1)
+    y, pauses = track["y"] + track["height"] / 2, random.Random(0)
+    page.mouse.down()
+    page.mouse.move(xs[0], y)
+    page.wait_for_timeout(1000 if inputs > 1 else 100)
+    waits: list[float] = []
+    gaps: list[float] = []
+    direction = 1
+    while len(waits) < inputs:
+        cell.evaluate(_WATCH, nth)
+        for x in xs[::direction][1:]:
+            page.mouse.move(x, y)
+            time.sleep(pauses.uniform(0, 1 / 60))  # a hand is not in step with the screen
+        page.wait_for_function("drag.frames.at(-1)?.[1] === drag.held()")
+        log = page.evaluate("drag.stop()")
+        for when, position in log["inputs"]:
+            caught_up = (t for t, at in log["frames"] if direction * (at - position) >= 0)
+            waits.append(next(caught_up) - when)
+        gaps += np.diff(log["ticks"]).tolist()
+        direction = -direction
+    page.mouse.move(xs[len(xs) // 2], y)  # so that the next slider has something to show
+    page.mouse.up()
+    return waits, 1000 / float(np.mean(gaps))
+
+
+def _latency(waits: list[float]) -> str:
+    return f"{np.percentile(waits, 95):.1f} ms"
+
+
+if __name__ == "__main__":
+    for row in measure():
+        print("{:<62} {:>26} {:>10}".format(*row))
