@@ -29,7 +29,7 @@ class Claim:
 @dataclass(frozen=True)
 class Layout:
     lessons: Collection[str]
-    known: Collection[str]  # ids on the roster, or else those collected, which settle unclear cases
+    known: Collection[str]  # ids on the roster, which settle unclear cases
 
     def claims(self, entries: Sequence[Entry], above: Sequence[str]) -> Iterator[Claim]:
         """`above` names the source and its folder, for when the source is one student's own."""

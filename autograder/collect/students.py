@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from autograder.collect.names import student_named
 from autograder.collect.receipt import read_receipt
 from autograder.course import Course
 from autograder.lms.ids import folded, safe_id, tagged, words
@@ -27,8 +26,8 @@ class Register:
         self.course = course
         people = read_people(roster_path(course))[1] if roster_path(course).is_file() else []
         self.filed = {folder.name for folder in course.root.glob("submitted/*/")}
-        listed = {key for person in people for key in (person.student_id, *person.ids)}
-        self.known = listed or {s for s in self.filed if student_named(s, course.lessons)}
+        # Not the filed ids too: then a download could be read differently the second time.
+        self.known = {key for person in people for key in (person.student_id, *person.ids)}
         self.spelling = {folded(student): student for student in sorted(self.filed)}
         bearers = Counter(_name_key(person.name) for person in people)
         set_apart = filter(None, (re.fullmatch(r"(.+)-\d+", student) for student in self.filed))
@@ -87,13 +86,14 @@ class Register:
             return Student(apart, notes=(note,))
         plain = safe_id(name)
         holder = self.spelling.get(folded(plain), plain)
-        receipts = (read_receipt(self.course.submitted(holder, lesson)) for lesson in lessons)
-        users = {r.user for r in receipts if r.lms == lms.name and not r.stray}
-        if user in users:
+        filed = self.course.lessons if holder in self.filed else []
+        receipts = {lesson: read_receipt(self.course.submitted(holder, lesson)) for lesson in filed}
+        own = {lesson: r for lesson, r in receipts.items() if r.lms == lms.name}
+        if any(receipt.user == user for receipt in own.values()):
             return Student(holder)
         if shared:
             return Student(apart, notes=(note,))
-        if users or holder != plain:
+        if holder != plain or any(x in lessons and not r.stray for x, r in own.items()):
             doubt = f"This may be the same student as {holder}, who has another id in {lms.name}."
             return Student(apart, doubts=(doubt,))
         return Student(plain)
