@@ -58,7 +58,7 @@ DECLARATION = Exercise(
     mistakes=(
         Mistake(
             "sum-not-mean",
-            "The houses' gradients are added up. The loss is a mean, so its gradient is their mean.",
+            "The houses' gradients are added up. The loss is a mean, so take their mean.",
             *_factor("2"),
             common=True,
         ),
@@ -130,7 +130,7 @@ DECLARATION = Exercise(
         ),
         Mistake(
             "db-not-summed",
-            "`db` still has a value for each house. There is one bias, so add them into one number.",
+            "`db` still has a value for each house. There is one bias, so add them up.",
             {"error.sum()": "error"},
         ),
         Mistake(
@@ -202,7 +202,7 @@ DECLARATION = Exercise(
         ),
         Mistake(
             "db-inside-feature-loop",
-            "Each error goes into `db` once for every feature. It should go in once for each house.",
+            "Each error goes into `db` once for every feature. It should go in only once.",
             {"error.sum()": "error.sum() * len(w)"},
         ),
         Mistake(
@@ -212,7 +212,7 @@ DECLARATION = Exercise(
         ),
         Mistake(
             "hard-coded-feature-count",
-            "It is written out for a fixed number of features. `X` may have any number of columns.",
+            "It is written out for a fixed number of features. `X` may have any number.",
             {"    n =": "    X, w = X[:, [0, 1]], w[[0, 1]]\n    n ="},
             {"    n =": "    X, w = X[:, [0, 1, 2]], w[[0, 1, 2]]\n    n ="},
             {"X.T @ error": "X[:, [0, 1]].T @ error"},

@@ -110,7 +110,7 @@ DECLARATION = Exercise(
         ),
         Mistake(
             "db-not-summed",
-            "`db` still has a value for each house. There is one bias, so add them into one number.",
+            "`db` still has a value for each house. There is one bias, so add them up.",
             {"g.sum()": "g"},
         ),
         Mistake(

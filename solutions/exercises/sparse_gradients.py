@@ -22,8 +22,7 @@ def sparse_gradients(
     y_hat = (values * w[columns]).sum(axis=1) + b
     error = y_hat - y
     pulls = values * error[:, None]
-    totals = np.zeros(len(w))
-    np.add.at(totals, columns, pulls)
+    totals = np.bincount(columns.ravel(), pulls.ravel(), minlength=len(w))
     dw = 2 / n * totals
     db = 2 / n * error.sum()
     return dw, db
@@ -47,7 +46,7 @@ def _factor(new: str) -> tuple[Form, ...]:
     return {"2 / n": new}, {"dw = 2 / n": f"dw = {new}"}, {"db = 2 / n": f"db = {new}"}
 
 
-_ADD = "np.add.at(totals, columns, pulls)"
+_GATHER = "np.bincount(columns.ravel(), pulls.ravel(), minlength=len(w))"
 
 DECLARATION = Exercise(
     sparse_gradients,
@@ -65,20 +64,20 @@ DECLARATION = Exercise(
         "with each value. Multiply, then add along each row.",
         "Each stored value pulls on its weight by the value times its row's error. To multiply "
         "row by row, turn the errors into a column with `[:, None]`.",
-        "Start from d zeros and let `np.add.at` add each pull at its place in `columns`. Then "
-        "comes the usual $2/n$. `db` is as it always was.",
+        "Flatten `columns` and the pulls, and let `np.bincount` total the pulls for each of the d "
+        "weights. Then comes the usual $2/n$. `db` is as it always was.",
     ),
     mistakes=(
         Mistake(
             "repeats-overwritten",
             "When several rows share a feature, only the last one's pull is kept. `=` overwrites, "
             "and so does `+=` with an array of positions that repeat. They must add up.",
-            {_ADD: "totals[columns] += pulls"},
+            {_GATHER: "np.zeros(len(w))\n    totals[columns] += pulls"},
             common=True,
         ),
         Mistake(
             "sum-not-mean",
-            "The rows' gradients are added up. The loss is a mean, so its gradient is their mean.",
+            "The rows' gradients are added up. The loss is a mean, so take their mean.",
             *_factor("2"),
             common=True,
         ),
@@ -166,7 +165,7 @@ DECLARATION = Exercise(
         Mistake(
             "dw-too-short",
             "`dw` stops at the last feature that some row has. It needs an entry for every weight.",
-            {"np.zeros(len(w))": "np.zeros(columns.max() + 1)"},
+            {", minlength=len(w)": ""},
         ),
         Mistake(
             "pulls-not-gathered",
@@ -176,10 +175,22 @@ DECLARATION = Exercise(
             {"n * totals": "n * pulls.sum(axis=0)"},
         ),
         Mistake(
+            "pulls-counted",
+            "`dw` counts how many rows have each feature. `np.bincount` needs the pulls as well, "
+            "or it adds 1 for each.",
+            {" pulls.ravel(),": ""},
+        ),
+        Mistake(
+            "not-flattened",
+            "`np.bincount` takes flat arrays only, and this one is still a table.",
+            {".ravel()": ""},
+            raises="object too deep for desired array",
+        ),
+        Mistake(
             "wrong-start-value",
             "The totals don't start at 0.",
-            {"np.zeros(len(w))": "np.ones(len(w))"},
-            {"np.zeros(len(w))": "w.copy()"},
+            {"totals = ": "totals = 1 + "},
+            {"totals = ": "totals = w + "},
         ),
         Mistake(
             "db-not-summed",

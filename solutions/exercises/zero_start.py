@@ -24,7 +24,7 @@ DECLARATION = Question(
         ),
         Option(
             "NaN, because the gradients blow up.",
-            "The backward pass only multiplies and adds. What does multiplying by these zeros give?",
+            "The backward pass only multiplies and adds. What do these zeros do to a product?",
             "zero-start-diverges",
         ),
     ),

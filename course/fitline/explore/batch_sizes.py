@@ -1,0 +1,243 @@
+"""Batch size against learning rate: a run of the student's mini-batch descent for every pair."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fitline.explore import inputs, panels
+from fitline.explore.drawing import scene as s
+from fitline.explore.drawing.scene import By, Line, Marker
+from fitline.explore.drawing.show import show
+from fitline.explore.inputs import Unusable
+from fitline.explore.parameters import Train, training_with
+from fitline.explore.student import Function
+from fitline.explore.wording import number
+
+EPOCHS = 8
+RATES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5)
+MOST_ROWS, MOST_FEATURES = 256, 100  # single houses at every rate must still take under a second
+_SIZES = (1, 4, 16, 64)
+_NEAR = 0.03  # a run has converged when this share of the way down is left, at most
+_RUNAWAY = 1000  # a run is stopped at this many times its starting RMSE
+_SYMBOLS: dict[str, tuple[Literal["disc", "cross", "diamond"], s.Ink]] = {
+    "converging": ("disc", "green"),
+    "jittering": ("diamond", "purple"),
+    "diverging": ("cross", "text"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The rows that the runs train on. `note` says what was left out, if anything was."""
+
+    X: np.ndarray
+    y: np.ndarray
+    total: int
+    note: str
+
+    def rmse(self, w: np.ndarray, b: float) -> float:
+        """How far these parameters miss."""
+        return float(np.linalg.norm(np.inner(self.X, w) + b - self.y) / len(self.y) ** 0.5)
+
+    def least_rmse(self) -> float:
+        """The best that any w and b can do."""
+        centre = self.X.mean(axis=0)
+        w = np.linalg.lstsq(self.X - centre, self.y - self.y.mean())[0]
+        return self.rmse(w, self.y.mean() - centre @ w)
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """The RMSE at the start and after each epoch, up to where the run had to be stopped."""
+
+    size: int
+    rate: float
+    scores: list[float]
+    least: float
+
+    @property
+    def word(self) -> str:
+        """How the run went, judged only by what it did, because the function may be wrong."""
+        first, last = self.scores[0], self.scores[-1]
+        if not last <= first:
+            return "diverging"
+        if max(self.scores[-2:]) - self.least <= _NEAR * (first - self.least):
+            return "converging"
+        return "crawling" if np.all(np.diff(self.scores) <= 0) else "jittering"
+
+
+def batches(X: ArrayLike, y: ArrayLike, minibatch_epoch: Function) -> None:
+    """Train from zeros with every batch size and learning rate, on a table of features."""
+    show(lambda: scene(sample(X, y), minibatch_epoch))
+
+
+def sample(X: ArrayLike, y: ArrayLike) -> Sample:
+    """At most MOST_ROWS of the rows that are finite throughout, the same ones every time."""
+    try:
+        if np.iscomplexobj(X) or np.iscomplexobj(y):
+            raise TypeError
+        table, target = np.asarray(X, dtype=float), np.asarray(y, dtype=float).ravel()
+    except (TypeError, ValueError, OverflowError):
+        raise Unusable("X must be a table of real numbers, and y a list of them.") from None
+    table = table[:, None] if table.ndim == 1 else table
+    if table.ndim != 2 or len(table) != len(target):
+        raise Unusable(f"X has shape {table.shape}, but needs a row for each of {len(target):,} y.")
+    if not 1 <= table.shape[1] <= MOST_FEATURES:
+        raise Unusable(f"X must have from 1 to {MOST_FEATURES} columns, not {table.shape[1]:,}.")
+    rows = np.flatnonzero(np.isfinite(table).all(axis=1) & np.isfinite(target))
+    if len(rows) < 2:
+        raise Unusable("X and y need at least two rows of finite numbers.")
+    missing = len(target) - len(rows)
+    note = f"Left out {missing:,} of the rows, which have a missing or infinite value."
+    chosen = np.sort(np.random.default_rng(0).choice(rows, min(len(rows), MOST_ROWS), False))
+    table, target = table[chosen], target[chosen]
+    inputs.points(np.abs(table).max(axis=1), target)  # refuses numbers too large to square
+    if not target.any():
+        raise Unusable("Every y is 0, so training starts at the answer.")
+    return Sample(table, target, len(rows), note if missing else "")
+
+
+def orders(count: int) -> list[np.ndarray]:
+    """Each epoch's shuffle. All the runs share them, so only their settings differ."""
+    rng = np.random.default_rng(1)
+    return [rng.permutation(count) for _ in range(EPOCHS)]
+
+
+def scene(data: Sample, minibatch_epoch: Function) -> s.Scene:
+    """One run's curve, beside a map of how all of them went."""
+    count, least = len(data.y), data.least_rmse()
+    sizes, shuffles = [*(size for size in _SIZES if size < count), count], orders(count)
+    with training_with(minibatch_epoch, "minibatch_epoch") as train:
+        runs = [
+            [Run(size, rate, _follow(train, data, size, rate, shuffles), least) for rate in RATES]
+            for size in sizes
+        ]
+
+    def table(value: Callable[[Run], object]) -> By:
+        rows = [[value(run) for run in row] for row in runs]
+        return By("batch rate", rows if isinstance(rows[0][0], str) else np.array(rows))
+
+    def per_epoch(run: Run) -> int:
+        return -(-count // run.size)
+
+    def curve(run: Run) -> np.ndarray:
+        drawn = np.full(EPOCHS + 1, np.nan)
+        drawn[: len(run.scores)] = np.fmin(run.scores, _RUNAWAY * run.scores[0])
+        return drawn
+
+    start, epochs = runs[0][0].scores[0], np.arange(EPOCHS + 1)
+    size, alpha = By("batch", list(map(str, sizes))), By("rate", [number(r) for r in RATES])
+    word, curves = table(lambda run: run.word), table(curve)
+    ending = table(lambda run: number(run.scores[-1], 4) if _finished(run) else "off the chart")
+    lines = [
+        Line([-1, EPOCHS + 1], [least] * 2, 1.2, "dashed", label="least possible"),
+        Line(epochs, By("rate", curves.table[-1]), 1.6, "dotted", ink="grey", label="one batch"),
+        Line(epochs, curves, 2.4, beads=True, ink="orange", label="this run", pin=True),
+    ]
+    setting = ("batches of ", size, " at α = ", alpha)
+    taken = f"{count:,} of {data.total:,} rows" if count < data.total else f"{count:,} rows"
+    return s.Scene(
+        "Batch size against learning rate",
+        "Do smaller batches get further in an epoch? Can they take the same rate as large ones?",
+        [
+            s.Slider("batch", "batch size", size.table, len(sizes) - 1),
+            s.Slider("rate", "rate α", alpha.table, RATES.index(0.01)),
+        ],
+        [
+            s.Panel(
+                f"Training on {taken}",
+                ("The RMSE by epoch for ", *setting, f", from {number(start, 4)} to ", ending, "."),
+                panels.padded("epoch", 0, EPOCHS, 0.03),
+                s.Axis("RMSE (in the units of y)", 0, 1.3 * start),
+                lines,
+            ),
+            _map(runs, ("The current run, ", *setting, ", is ", word, ".")),
+        ],
+        [
+            ("steps in an epoch", table(lambda run: str(per_epoch(run)))),
+            (f"RMSE at epoch {EPOCHS}", ending),
+            ("least possible", number(least if least > 1e-9 * start else 0, 4)),
+        ],
+        table(lambda run: _why(run, per_epoch(run))),
+        headline=table(lambda run: f"{run.word.capitalize()}."),
+        notices=[data.note, _doubt(data, runs[-1][0])],
+        pin_label=(*setting, ": ", word, ", RMSE ", ending),
+    )
+
+
+def _follow(
+    train: Train, data: Sample, size: int, rate: float, shuffles: list[np.ndarray]
+) -> list[float]:
+    w, b = np.zeros(data.X.shape[1]), 0.0
+    scores = [data.rmse(w, b)]
+    for order in shuffles:
+        w, b = train({"w": w.shape, "b": ()}, data.X, data.y, w, b, rate, size, order)
+        scores.append(data.rmse(w, b))
+        if not scores[-1] < _RUNAWAY * scores[0]:
+            break
+    return scores
+
+
+def _finished(run: Run) -> bool:
+    return run.scores[-1] < _RUNAWAY * run.scores[0]
+
+
+def _map(runs: list[list[Run]], current: tuple[str | By, ...]) -> s.Panel:
+    everything = [run for row in runs for run in row]
+    slow = [run for run in everything if run.word == "crawling"]
+    across, up = [run.rate for run in slow], [run.size for run in slow]
+    marks: list[s.Mark] = [s.Dots(across, up, 2.0, ink="grey", label="crawling")] * bool(slow)
+    for word, (shape, ink) in _SYMBOLS.items():
+        for i, run in enumerate(run for run in everything if run.word == word):
+            marks.append(Marker(run.rate, run.size, shape, ink=ink, label="" if i else word))
+    sizes = [row[0].size for row in runs]
+    # The axes are logarithmic, so a frame of one size is a fixed multiple of its centre.
+    wide, tall = 1.35 ** np.array([-1, 1, 1, -1, -1]), 1.45 ** np.array([-1, -1, 1, 1, -1])
+    frame = By("rate", np.outer(RATES, wide)), By("batch", np.outer(sizes, tall))
+    marks.append(Line(*frame, 2, ink="orange", label="this run"))
+    limits = [
+        f"{row[0].size}: " + next((number(r.rate) for r in row if r.word == "diverging"), "none")
+        for row in runs
+    ]
+    return s.Panel(
+        "How every run went",
+        (
+            f"A map of the runs. First rate to diverge, by batch size: {'; '.join(limits)}. ",
+            *current,
+        ),
+        s.Axis("rate α (log scale)", RATES[0] / 1.6, RATES[-1] * 1.6, log=True),
+        s.Axis("batch size (log scale)", 0.6, sizes[-1] * 1.7, log=True),
+        marks,
+    )
+
+
+def _why(run: Run, per_epoch: int) -> str:
+    steps = f"{per_epoch * EPOCHS:,} steps"
+    match run.word:
+        case "converging":
+            return f"After {steps}, the RMSE is close to the least possible."
+        case "crawling":
+            return f"The RMSE never rises, but {steps} at this rate don't reach the bottom."
+        case "jittering":
+            return (
+                "The RMSE goes down and up. Each step chases its own batch, and at this rate the "
+                "next one can't make up for it."
+            )
+    stopped = "" if _finished(run) else f" The run was stopped at epoch {len(run.scores) - 1}."
+    return f"The steps do more harm than good, and the RMSE ends above where it began.{stopped}"
+
+
+def _doubt(data: Sample, gentlest: Run) -> str:
+    """What to say if even the smallest rate, on one batch of everything, gets nowhere."""
+    if gentlest.scores[-1] < gentlest.scores[0] or gentlest.word == "converging":
+        return ""
+    # The mean square of a row, with the bias's 1, bounds the curvature from above.
+    if gentlest.rate * (1 + np.square(data.X).sum(axis=1).mean()) >= 1:
+        return "Even the smallest rate fails on features this large. Standardise the columns first."
+    return (
+        "Your minibatch_epoch doesn't lower the loss even at a rate that is certainly safe. "
+        "These runs are its own: see what its check says."
+    )

@@ -1,0 +1,208 @@
+"""Watch it bend: the curve of the student's network during training, by width and rate."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fitline.explore import inputs, panels
+from fitline.explore.drawing import scene as s
+from fitline.explore.drawing.scene import By, Line, Marker
+from fitline.explore.drawing.show import show
+from fitline.explore.inputs import PRICE, Points, Unusable
+from fitline.explore.parameters import Train, training_with
+from fitline.explore.student import Function
+from fitline.explore.wording import number
+from fitline.starts import random_start
+
+LATITUDE = "latitude (degrees north)"
+WIDTHS = (1, 2, 4, 8, 16)
+RATES = (0.01, 0.03, 0.1, 0.3, 1.0)
+STEPS = (0, 1, 2, 3, 5, 7, 10, 15, 20, 30, 40, 60, 80, 100, 130, 160, 200, 250, 300, 350, 400)
+MOST_POINTS = 60  # 25 runs of 400 steps must take well under a second
+_CURVE, _UNIT_CURVE = 64, 24  # points to a line; the units' lines are most of what is sent
+_RUNAWAY = 1000  # a run is stopped at this many times the spread of y
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """One network at each of STEPS, up to where it had to be stopped. It works in z-scores."""
+
+    width: int
+    rate: float
+    networks: list[list[np.ndarray]]
+    x: np.ndarray
+    y: np.ndarray
+
+    def units(self, at: np.ndarray) -> np.ndarray:
+        """What each unit adds at these x, by frame, unit and x. NaN once the run has stopped."""
+        added = np.full((len(STEPS), self.width, len(at)), np.nan)
+        weights, shifts, heights = (
+            np.reshape([network[i] for network in self.networks], (-1, self.width, 1))
+            for i in range(3)
+        )
+        added[: len(self.networks)] = heights * np.tanh(weights * at + shifts)
+        return added
+
+    def curves(self, at: np.ndarray) -> np.ndarray:
+        """The predictions at these x, by frame."""
+        biases = np.resize([network[3] for network in self.networks], (len(STEPS), 1))
+        return self.units(at).sum(axis=1) + biases
+
+    @cached_property
+    def scores(self) -> np.ndarray:
+        """The RMSE by frame."""
+        return np.linalg.norm(self.curves(self.x) - self.y, axis=1) / len(self.y) ** 0.5
+
+
+def network(
+    x: ArrayLike,
+    y: ArrayLike,
+    train_network: Function,
+    seed: int = 0,
+    *,
+    x_label: str = LATITUDE,
+    y_label: str = PRICE,
+) -> None:
+    """Play through the training of networks of one feature, from the random start of this seed."""
+    show(lambda: scene(inputs.points(x, y, x_label, y_label), train_network, seed))
+
+
+def scene(data: Points, train_network: Function, seed: int = 0) -> s.Scene:
+    """A run for every width and rate, trained on standardised x and y and drawn in their units."""
+    if not isinstance(seed, int | np.integer) or seed < 0:
+        raise Unusable(f"seed must be a whole number from 0 up, not {seed!r:.60}.")
+    few = data.sample(MOST_POINTS)
+    straight = few.bowl.floor**0.5  # refuses a constant x
+    if np.ptp(few.y) <= 1e-12 * np.abs(few.y).max():
+        raise Unusable(f"Every y is the same ({few.y[0]:g}), so there is no curve to find.")
+    centre, spread = few.y.mean(), few.y.std()
+    x, y = (few.x - few.x.mean()) / few.x.std(), (few.y - centre) / spread
+    with training_with(train_network, "train_network") as train:
+        runs = [[_follow(train, x, y, width, rate, seed) for rate in RATES] for width in WIDTHS]
+
+    def table(value: Callable[[Run], np.ndarray], controls: str = "width rate step") -> By:
+        return By(controls, np.array([[value(run) for run in row] for row in runs]))
+
+    def words(value: Callable[[Run, int], str]) -> By:
+        frames = range(len(STEPS))
+        texts = [[[value(run, i) for i in frames] for run in row] for row in runs]
+        return By("width rate step", texts)
+
+    across = panels.padded(few.x_label, few.x.min(), few.x.max())
+    grid, coarse = (np.linspace(across.low, across.high, n) for n in (_CURVE, _UNIT_CURVE))
+    grid_z, coarse_z = ((at - few.x.mean()) / few.x.std() for at in (grid, coarse))
+
+    def unit_lines(run: Run) -> np.ndarray:
+        """Each unit about its own mean, so that they all stay in view, with a gap after each."""
+        added = spread * run.units(coarse_z)
+        lines = np.full((len(STEPS), run.width, _UNIT_CURVE + 1), np.nan)
+        lines[..., :-1] = added - added.mean(axis=2, keepdims=True)
+        return lines.reshape(len(STEPS), -1)
+
+    # A table for each width, because one array for all would pad every width to the largest.
+    unit_x = By("width", [np.tile(np.append(coarse, np.nan), width) for width in WIDTHS])
+    unit_y = By("width", [By("rate step", np.array(list(map(unit_lines, row)))) for row in runs])
+    score = words(lambda run, i: _score(spread * run.scores[i]))
+    width, alpha = By("width", list(map(str, WIDTHS))), By("rate", [number(r) for r in RATES])
+    step, times = By("step", list(map(str, STEPS))), np.array(STEPS)
+    setting = ("width ", width, ", α = ", alpha, ", step ", step)
+    fitted = table(lambda run: centre + spread * run.curves(grid_z))
+    history = table(lambda run: spread * run.scores, "width rate")
+    now = By("step", times), table(lambda run: spread * run.scores)
+    reach = 0.7 * float(np.ptp(few.y))
+    sampled = f"Trained on {len(few.x)} of the {len(data.x):,} points." * (len(few.x) < len(data.x))
+    return s.Scene(
+        "Watch it bend",
+        "How many units does it take to draw a hill? Does one rate suit every width?",
+        [
+            s.Slider("width", "width", width.table, WIDTHS.index(8)),
+            s.Slider("rate", "rate α", alpha.table, RATES.index(0.1)),
+            s.Slider("step", "step", step.table),
+        ],
+        [
+            s.Panel(
+                "The network's curve",
+                ("A scatter plot, and the network's curve at ", *setting, ". RMSE: ", score, "."),
+                across,
+                panels.padded(few.y_label, few.y.min(), few.y.max(), 0.2),
+                [
+                    s.Dots(few.x, few.y, ink="blue", opacity=0.85, label=f"{len(few.x)} points"),
+                    Line(grid, fitted, 2.6, ink="orange", label="the network", pin=True),
+                ],
+            ),
+            s.Panel(
+                "What each unit adds",
+                ("One soft step for each unit, at ", *setting, ". They add up to the curve."),
+                across,
+                s.Axis("change in the prediction", -reach, reach),
+                [Line(unit_x, unit_y, 1.6, ink="orange", opacity=0.8)],
+            ),
+            s.Panel(
+                "The error",
+                ("The RMSE by step. At step ", step, " it is ", score, "."),
+                panels.padded("step", 0, STEPS[-1], 0.03),
+                s.Axis("RMSE (in the units of y)", 0, 1.6 * float(spread)),
+                [
+                    Line([-50, 2 * STEPS[-1]], [straight] * 2, 1.2, "dashed", label="best line"),
+                    Line(times, history, 2.2, ink="orange", label="this run", pin=True),
+                    Marker(*now, ink="orange", label="now"),
+                ],
+            ),
+        ],
+        [
+            ("parameters", By("width", [str(3 * each + 1) for each in WIDTHS])),
+            ("RMSE", score),
+            ("RMSE of the best line", number(straight if straight > 1e-9 * spread else 0, 4)),
+        ],
+        words(lambda run, i: _state(run, i, straight / spread)[1]),
+        headline=words(lambda run, i: _state(run, i, straight / spread)[0]),
+        notices=[data.note, sampled, _doubt(runs)],
+        buttons=[s.Button("Play", "step", every_ms=300)],
+        pin_label=(*setting, ": RMSE ", score),
+    )
+
+
+def _follow(train: Train, x: np.ndarray, y: np.ndarray, width: int, rate: float, seed: int) -> Run:
+    shapes = {"W": (1, width), "c": (width,), "v": (width,), "b": ()}
+    networks = [list(map(np.asarray, random_start(1, width, seed)))]
+    for count in np.diff(STEPS).tolist():
+        *arrays, b = networks[-1]
+        batches = list(np.tile(np.arange(len(x)), (count, 1)))
+        moved = train(shapes, x[:, None], y, *arrays, float(b), rate, batches)
+        if not all(np.abs(part).max() < _RUNAWAY for part in moved):
+            break
+        networks.append(moved)
+    return Run(width, rate, networks, x, y)
+
+
+def _score(value: float) -> str:
+    return number(value, 4) if np.isfinite(value) else "off the chart"
+
+
+def _state(run: Run, frame: int, straight: float) -> tuple[str, str]:
+    """A headline and a sentence, from what the run did, because the function may be wrong."""
+    score = run.scores[frame]
+    if frame == 0:
+        return "A random start.", "The units' steps are in random places. Press Play to train."
+    if np.isnan(score):
+        stopped = STEPS[len(run.networks)]
+        return "Diverged.", f"The parameters grew too large to draw by step {stopped}."
+    if score > run.scores[0]:
+        return "Going uphill.", "The error is larger than it was at the random start."
+    if score >= straight:
+        return "Behind the line.", "The best straight line still fits at least as well."
+    ahead = f"The RMSE is {number(100 * (1 - score / straight), 2)}% below the best line's."
+    alone = " One unit can only rise or only fall, so it can't draw a hill." * (run.width == 1)
+    return "Ahead of the line.", ahead + alone
+
+
+def _doubt(runs: list[list[Run]]) -> str:
+    if any(row[0].scores[-1] < row[0].scores[0] for row in runs):
+        return ""
+    return (
+        "Your train_network doesn't lower the loss even at the smallest rate. "
+        "These runs are its own: see what its check says."
+    )
