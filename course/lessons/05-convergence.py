@@ -35,11 +35,11 @@ price = houses("price") / 1000
 with np.errstate(all="ignore"):  # hides NumPy's warnings that the numbers have grown too big
     for count in (1, 2, 3, 4, 100):
         print(f"epoch {count:3}:  w = {linear_regression(sqft, price, 0.01, count)[0]:9.2e}")
-# > epoch   1:  w =  2.72e+04
-# > epoch   2:  w = -2.81e+09
-# > epoch   3:  w =  2.91e+14
-# > epoch   4:  w = -3.01e+19
-# > epoch 100:  w =       nan
+#> epoch   1:  w =  2.72e+04
+#> epoch   2:  w = -2.81e+09
+#> epoch   3:  w =  2.91e+14
+#> epoch   4:  w = -3.01e+19
+#> epoch 100:  w =       nan
 
 # %% [markdown]
 # `e+04` means "times $10^4$". The weight changes sign at every step and grows about 100,000 times. Soon it is too big for the computer to hold and becomes infinity. Infinity minus infinity has no value, so we end with `nan`, "not a number".
@@ -54,7 +54,7 @@ with np.errstate(all="ignore"):  # hides NumPy's warnings that the numbers have 
 #
 # $$\frac{\partial L}{\partial w} = \frac{2}{n}\sum_i (g x_i)\,x_i = c\,g, \qquad\text{where}\quad c = \frac{2}{n}\sum_i x_i^2 .$$
 #
-# The slope is the gap times a fixed number $c$, the **curvature**. It says how sharply the bowl bends. For our two houses, $c = \frac{2}{2}(1 + 9) = 10$.
+# The slope of the loss is the gap times a fixed number $c$, the **curvature**. It says how sharply the bowl bends. For our two houses, $c = \frac{2}{2}(1 + 9) = 10$.
 #
 # A step takes $\alpha c g$ away from $w$, and so from the gap:
 #
@@ -106,9 +106,9 @@ if ready("curvature"):
     print(f"thousands:    c = {curvature(size):13,.2f}   2/c = {2 / curvature(size):.4g}")
     print(f"square feet:  c = {curvature(sqft):13,.2f}   2/c = {2 / curvature(sqft):.4g}")
     print(f"factor on square feet at a rate of 0.01: {1 - 0.01 * curvature(sqft):,.0f}")
-# > thousands:    c =         10.34   2/c = 0.1934
-# > square feet:  c = 10,338,955.13   2/c = 1.934e-07
-# > factor on square feet at a rate of 0.01: -103,389
+#> thousands:    c =         10.34   2/c = 0.1934
+#> square feet:  c = 10,338,955.13   2/c = 1.934e-07
+#> factor on square feet at a rate of 0.01: -103,389
 
 # %% [markdown]
 # There is the factor that you saw at the start, minus sign and all. Sizes 1,000 times larger make the curvature a *million* times larger, because they are squared.
@@ -122,14 +122,14 @@ if ready("curvature"):
 # %%
 for count in (10, 20, 100):
     print(f"epoch {count:3}:  w = {linear_regression(size, price, 0.18, count)[0]:9.2e}")
-# > epoch  10:  w = -8.37e+02
-# > epoch  20:  w = -4.98e+03
-# > epoch 100:  w = -1.56e+09
+#> epoch  10:  w = -8.37e+02
+#> epoch  20:  w = -4.98e+03
+#> epoch 100:  w = -1.56e+09
 
 # %% [markdown]
 # It isn't. Raising $w$ lifts the line, and so does raising $b$. When the line is too low they both rush to correct it, and together they overshoot more than either would alone.
 #
-# There are now two gaps, $g_w$ and $g_b$, and a house's prediction is $g_w x + g_b$ away from the best line's. The same substitution as before shows that each slope depends on both:
+# There are now two gaps, $g_w$ and $g_b$, and a house's prediction is $g_w x + g_b$ away from the best line's. The best line's own errors add nothing to the slopes, since the ground is flat there. So put $g_w x + g_b$ in place of the error, as before. Each slope now depends on both gaps:
 #
 # $$\frac{\partial L}{\partial w} = c\,g_w + m\,g_b, \qquad \frac{\partial L}{\partial b} = m\,g_w + 2\,g_b, \qquad\text{where}\quad m = \frac{2}{n}\sum_i x_i .$$
 #
@@ -145,9 +145,9 @@ for count in (10, 20, 100):
 # | (5, 2) | (60, 24) | the same direction, **12** times as large |
 # | (2, −5) | (0.8, −2) | the same direction, **0.4** times as large |
 #
-# In the last two directions the slope is simply the gap times a number, just as it was with one parameter. Those numbers, 12 and 0.4, are the bowl's curvatures in those directions. They are called the **eigenvalues** of the Hessian, written $\lambda$ ("lambda"). On lesson 2's contours, the first direction runs across the valley and the second along it.
+# In the last two directions the slope is simply the gap times a number, just as it was with one parameter. Those numbers, 12 and 0.4, are the bowl's curvatures in those directions. They are called the **eigenvalues** of the Hessian, written $\lambda$ ("lambda"). Think of the long valley in lesson 2's contours: (5, 2) points up its steep side, and (2, −5) along its floor.
 #
-# Any gap is some amount of the first direction plus some amount of the second. At every step, one part is multiplied by $1 - 12\alpha$ and the other by $1 - 0.4\alpha$. Both must shrink, so the larger eigenvalue sets the limit, here $2/12$:
+# Any gap is some amount of (5, 2) plus some amount of (2, −5). At every step, one part is multiplied by $1 - 12\alpha$ and the other by $1 - 0.4\alpha$. Both must shrink, so the larger eigenvalue sets the limit, here $2/12$:
 #
 # $$0 < \alpha < \frac{2}{\lambda_{\max}} .$$
 #
@@ -167,14 +167,13 @@ for count in (10, 20, 100):
 if ready("max_stable_lr"):
     print(f"thousands:   {max_stable_lr(size):.6g}")
     print(f"square feet: {max_stable_lr(sqft):.6g}")
-# > thousands:   0.165849
-# > square feet: 1.93443e-07
+#> thousands:   0.165849
+#> square feet: 1.93443e-07
 
 # %% [markdown]
 # That explains 0.18: the limit in thousands is «0.1658 := max_stable_lr(size)». For square feet, your function has made a bold claim, to six digits, without running a single step. Let's test it.
 #
-# **Predict.** We train on square feet at 99%, 100% and 101% of your limit. Sketch the three curves of RMSE against epoch.
-
+# **Predict.** We train on square feet at 1% below your limit, exactly on it, and 1% above it. Sketch the three curves of RMSE against epoch.
 
 # %%
 def path(x, lr, epochs):
@@ -191,12 +190,10 @@ def rmse_along(x, lr, epochs):
 
 if ready("max_stable_lr"):
     limit = float(max_stable_lr(sqft))
-    plots.error_curves(
-        {
-            f"{share:.0%} of the limit": rmse_along(sqft, share * limit, 150)
-            for share in (0.99, 1, 1.01)
-        }
-    )
+    curves = {}
+    for share in (0.99, 1, 1.01):
+        curves[f"{share:.0%} of the limit"] = rmse_along(sqft, share * limit, 150)
+    plots.error_curves(curves)
 
 # %% [markdown]
 # One per cent below the limit the error falls, and one per cent above it the error grows without end. On the limit itself the factor is −1: the line flips between too steep and too flat, and gets nowhere.
@@ -209,7 +206,7 @@ if ready("max_stable_lr"):
 # The explorer runs 100 epochs at whichever rate you choose. Answer each question before you move anything.
 #
 # 1. With **scale of x** on *thousands*, drag **rate α** towards the mark *limit*. Will the path on the contours start to zigzag at the limit, or well before it?
-# 2. The mark *fastest* is the rate that arrives soonest in the long run. Pin that run, then go just past the limit. How much room is there between the best rate and disaster?
+# 2. The mark *fastest* is the rate that arrives soonest in the long run. Press **Pin this run** there, then go just past the limit. How much room is there between the best rate and disaster?
 # 3. Switch to *square feet*. Is there any rate that brings the path to the cross?
 
 # %%
@@ -218,25 +215,26 @@ explore.learning_rate(sqft, price, step)
 # %% [markdown]
 # ## Stable, and still stuck
 #
-# Half the limit is a safe rate on either scale. Here are both, with the slope converted to dollars per square foot.
+# Half the limit is a safe rate on either scale. Here are both, with the weight converted to dollars per square foot.
+#
+# **Predict.** After 1,000 epochs, will the two runs agree?
 
 # %%
 if ready("max_stable_lr"):
     for name, feature, to_dollars in (("thousands", size, 1), ("square feet", sqft, 1000)):
         for count in (10, 200, 1000):
-            slope, bias = linear_regression(feature, price, max_stable_lr(feature) / 2, count)
-            print(
-                f"{name:11}  epoch {count:4}:  ${slope * to_dollars:6.2f} per sq ft,  b = {bias:8.4f}"
-            )
-# > thousands    epoch   10:  $236.05 per sq ft,  b =  64.2146
-# > thousands    epoch  200:  $280.11 per sq ft,  b = -42.3345
-# > thousands    epoch 1000:  $280.62 per sq ft,  b = -43.5807
-# > square feet  epoch   10:  $263.09 per sq ft,  b =   0.0001
-# > square feet  epoch  200:  $263.09 per sq ft,  b =  -0.0002
-# > square feet  epoch 1000:  $263.09 per sq ft,  b =  -0.0013
+            weight, bias = linear_regression(feature, price, max_stable_lr(feature) / 2, count)
+            per_sqft = weight * to_dollars
+            print(f"{name:11}  epoch {count:4}:  ${per_sqft:.2f} per sq ft,  b = {bias:8.4f}")
+#> thousands    epoch   10:  $236.05 per sq ft,  b =  64.2146
+#> thousands    epoch  200:  $280.11 per sq ft,  b = -42.3345
+#> thousands    epoch 1000:  $280.62 per sq ft,  b = -43.5807
+#> square feet  epoch   10:  $263.09 per sq ft,  b =   0.0001
+#> square feet  epoch  200:  $263.09 per sq ft,  b =  -0.0002
+#> square feet  epoch 1000:  $263.09 per sq ft,  b =  -0.0013
 
 # %% [markdown]
-# In thousands, the bias finds its way to «−43.58 := np.polyfit(size, price, 1)[1]». On square feet the run *looks* finished after 10 epochs, but the bias has hardly left 0, and the slope has settled on the wrong value to make up for it.
+# In thousands, the bias finds its way to «−43.58 := np.polyfit(size, price, 1)[1]». On square feet the run *looks* finished after 10 epochs, but the bias has hardly left 0, and the weight has settled on the wrong value to make up for it.
 #
 # The smaller eigenvalue is the cause. At half the limit, $\alpha = 1/\lambda_{\max}$, so each step multiplies the gap along the valley by $1 - \lambda_{\min}/\lambda_{\max}$. The ratio $\lambda_{\max}/\lambda_{\min}$ is called the **condition number**. It is roughly the number of epochs needed to close two thirds of that gap.
 #
@@ -245,12 +243,8 @@ if ready("max_stable_lr"):
 # | thousands | «12.06 := 2 / max_stable_lr(size)» | «0.28 := curvature(size) + 2 - 2 / max_stable_lr(size)» | «43 := 1 / ((curvature(size) + 2) * max_stable_lr(size) / 2 - 1)» |
 # | square feet | «10.3 := 2e-6 / max_stable_lr(sqft)» million | «0.33 := curvature(sqft) + 2 - 2 / max_stable_lr(sqft)» | «32 := 1e-6 / ((curvature(sqft) + 2) * max_stable_lr(sqft) / 2 - 1)» million |
 #
-# The steep walls force a tiny rate, and at a tiny rate the nearly level floor takes tens of millions of epochs to cross. No rate suits both. When a run of your own misbehaves, `diagnose` does this reasoning for you:
-
-# %%
-diagnose(sqft, price, 1e-7, 1000, step)
-
-# %% [markdown]
+# The steep walls force a tiny rate, and at a tiny rate the nearly level floor takes tens of millions of epochs to cross. No rate suits both, so we must change the bowl itself.
+#
 # ## Make the bowl round
 #
 # The Hessian is made of the sizes, and we may measure those however we like. Two changes give it the best possible shape.
@@ -279,10 +273,10 @@ if ready("standardize", "max_stable_lr"):
     for count in (1, 2, 100):
         w_z, b_z = linear_regression(z_size, price, 0.5, count)
         print(f"epoch {count:3}:  w = {w_z:.2f}, b = {b_z:.2f}")
-# > mean 2.080, std 0.918, limit 1.000
-# > epoch   1:  w = 257.73, b = 540.09
-# > epoch   2:  w = 257.73, b = 540.09
-# > epoch 100:  w = 257.73, b = 540.09
+#> mean 2.080, std 0.918, limit 1.000
+#> epoch   1:  w = 257.73, b = 540.09
+#> epoch   2:  w = 257.73, b = 540.09
+#> epoch 100:  w = 257.73, b = 540.09
 
 # %% [markdown]
 # One step. Both eigenvalues are 2, so both factors are $1 - 0.5 \times 2 = 0$. The figure shows why, using a smaller rate so that you can see the steps: in a round bowl, downhill points straight at the bottom. (With several features, standardising helps a great deal but seldom makes the bowl perfectly round.)
@@ -305,7 +299,7 @@ if ready("standardize", "max_stable_lr"):
 # %% [markdown]
 # ## Back to dollars per square foot
 #
-# Those numbers describe the best line in a new language. An average-sized house costs «540 := b_z» thousand dollars, and each standard deviation of size adds «258 := w_z» thousand. An estate agent would rather hear about square feet.
+# The standardised $w$ and $b$ describe the best line in a new language. It prices an average-sized house at «540 := b_z» thousand dollars, and each standard deviation of size adds «258 := w_z» thousand. An estate agent would rather hear about square feet.
 #
 # Suppose that the mean is 3, the standard deviation is 2, and the fitted line is $\hat y = 100 z + 500$. Write out what $z$ stands for, and tidy up:
 #
@@ -328,16 +322,16 @@ if ready("standardize", "unstandardize"):
     one_step = linear_regression(np.array(z_sqft), price, 0.5, 1)
     w_best, b_best = unstandardize(*one_step, sqft_mean, sqft_std)
     print(f"${1000 * w_best:.2f} per square foot, b = {b_best:.2f} thousand dollars")
-# > $280.62 per square foot, b = -43.58 thousand dollars
+#> $280.62 per square foot, b = -43.58 thousand dollars
 
 # %% [markdown]
-# Each extra square foot adds \$«280.62 := 1000 * w_best» to the predicted price. It is the line that took hundreds of epochs in thousands.
+# Each extra square foot adds «280.62 := 1000 * w_best» dollars to the predicted price. One step has found the line that took hundreds of epochs before.
 #
 # ## Knowing when to stop
 #
 # So far we have guessed the number of epochs. The loop can do better: at the bottom both slopes are 0, so it can stop when both are smaller than a **tolerance**, `tol`. A diverging run never gets there, so it also needs a cap, `max_epochs`.
 #
-# Take sizes −1 and 1, prices 4 and 12, a rate of 0.25 and a tolerance of 3:
+# Take standardised sizes −1 and 1, prices 4 and 12, a rate of 0.25 and a tolerance of 3:
 #
 # | Steps taken | $w$ | $b$ | `dw` | `db` | Both smaller than 3, ignoring the sign? |
 # |---|---|---|---|---|---|
@@ -359,23 +353,22 @@ if ready("standardize", "unstandardize"):
 
 # %%
 if ready("max_stable_lr", "standardize", "train_until_flat"):
-    scales = {
-        "square feet": sqft,
-        "thousands": size,
-        "standardised": np.array(standardize(size)[0]),
-    }
+    scales = {"square feet": sqft, "thousands": size, "standardised": z_size}
     for name, feature in scales.items():
         _, _, taken = train_until_flat(feature, price, max_stable_lr(feature) / 2, 0.001, 1000)
         print(f"{name:12}  steps taken: {taken:.0f}")
-# > square feet   steps taken: 1000
-# > thousands     steps taken: 450
-# > standardised  steps taken: 1
+#> square feet   steps taken: 1000
+#> thousands     steps taken: 450
+#> standardised  steps taken: 1
 
 # %% [markdown]
-# Always look at the count. A run that used every epoch was cut off, and its $w$ and $b$ may be far from the answer.
+# Always look at the count. A run that used every epoch was cut off, and its $w$ and $b$ may be far from the answer. When that happens to a run of your own, `diagnose` does this lesson's reasoning for you. You can now check each of its claims.
+
+# %%
+diagnose(sqft, price, 1e-7, 1000, step)
 
 # %% [markdown] written="written_scaling"
-# **In your own words.** A friend writes: "My loss went to `nan`, so I lowered the learning rate until that stopped. Now the loss levels off after ten epochs, so I must have the best line." In three or four sentences, explain what probably happened, why the line may still be wrong, and what to do.
+# **In your own words.** A friend writes: "My loss went to `nan`. It is convex, so there must be a bug. And if it is only the learning rate, a tiny one will fix everything." In three or four sentences, use the steepest and the flattest directions to say what is wrong with each claim, and what you would do instead.
 
 # %% [markdown]
 # ## Recap

@@ -72,19 +72,19 @@ if ready("normal_equation"):
         w_run, b_run = linear_regression(size, price, 0.1, count)
         print(f"descent, epoch {count:4}:  w = {w_run:.6f}   b = {b_run:10.6f}")
     print(f"closed form:          w = {w_best:.6f}   b = {b_best:10.6f}")
-# > descent, epoch   10:  w = 238.179460   b =  59.056926
-# > descent, epoch  100:  w = 277.322578   b = -35.598334
-# > descent, epoch 1000:  w = 280.623568   b = -43.580743
-# > closed form:          w = 280.623568   b = -43.580743
+#> descent, epoch   10:  w = 238.179460   b =  59.056926
+#> descent, epoch  100:  w = 277.322578   b = -35.598334
+#> descent, epoch 1000:  w = 280.623568   b = -43.580743
+#> closed form:          w = 280.623568   b = -43.580743
 
 # %% [markdown]
-# Two quite different routes give \$«280.62 := w_best» per square foot, to every digit shown. They must, because the bowl has only one flat spot. The formula needs no learning rate and no stopping rule.
+# Two quite different routes agree to every digit shown: «280.62 := w_best» dollars per square foot. They must, because the bowl has only one flat spot. The formula needs no learning rate and no stopping rule.
 #
 # ### Explore: descent against the formula
 #
 # Answer each question before you move anything.
 #
-# 1. The gap between the two answers is drawn on a log scale, where each mark is a fixed multiple of the one below. Lesson 5 showed that each step multiplies the gap by a fixed factor. What shape will the curve have? Press **Play**.
+# 1. The gap between the two answers is drawn on a log scale, where each mark is a fixed multiple of the one below. Use lesson 5 to say why its curve is a straight line. At what step will you no longer be able to tell the two fitted lines apart? Will the gap be 0 by then? Press **Play**.
 # 2. Move **outlier's y** to add one very large house at an odd price. How far can it pull the line fitted to all the houses? And with the switch on *only 15*? Will descent resist it any better than the formula?
 
 # %%
@@ -93,7 +93,7 @@ explore.closed_form(size, price, step, normal_equation)
 # %% [markdown]
 # ## The same equations, as a matrix
 #
-# A house has more than one feature, and we don't want to redo the algebra for each new one. Matrices let us do it once. A **matrix** is a table of numbers; in NumPy it is an array whose `.shape` is (rows, columns).
+# Size is only one **feature** of a house, one measured fact that a model can use. There are others, and we don't want to redo the algebra for each new one. Matrices let us do it once. A **matrix** is a table of numbers; in NumPy it is an array whose `.shape` is (rows, columns).
 #
 # The **design matrix** $X$ has a row for each house and a column for each feature, and then a column of ones. The parameters go into one array, $\theta$ ("theta"), with the bias last. For our three houses and their best line:
 #
@@ -108,11 +108,11 @@ three_houses = np.array([[1, 1], [2, 1], [3, 1]])
 print("shape:", three_houses.shape)
 print("predictions:", three_houses @ np.array([2, 1]))
 print("transpose:", three_houses.T, sep="\n")
-# > shape: (3, 2)
-# > predictions: [3 5 7]
-# > transpose:
-# > [[1 2 3]
-# >  [1 1 1]]
+#> shape: (3, 2)
+#> predictions: [3 5 7]
+#> transpose:
+#> [[1 2 3]
+#>  [1 1 1]]
 
 # %% [markdown]
 # ### Exercise: `design_matrix`
@@ -161,11 +161,11 @@ if ready("matrix_fit"):
     print(f"size alone:  w = {w_size:.2f}, b = {b_size:.2f}")
     (w_above, w_basement), b_parts = matrix_fit([above, basement], price)
     print(f"two parts:   above = {w_above:.2f}, basement = {w_basement:.2f}, b = {b_parts:.2f}")
-# > size alone:  w = 280.62, b = -43.58
-# > two parts:   above = 276.68, basement = 295.50, b = -40.86
+#> size alone:  w = 280.62, b = -43.58
+#> two parts:   above = 276.68, basement = 295.50, b = -40.86
 
 # %% [markdown]
-# With size alone, the matrix form repeats your first formula. With two features, the basement comes out slightly ahead, at \$«296 := w_basement» against \$«277 := w_above». That is no reason to start digging: a weight describes how prices differ between these houses, and houses with basements differ in other ways too.
+# With size alone, the matrix form repeats your first formula. With two features, the basement comes out slightly ahead, at «296 := w_basement» dollars per square foot against «277 := w_above». That is no reason to start digging: a weight describes how prices differ between these houses, and houses with basements differ in other ways too.
 #
 # ## When there is no single answer
 #
@@ -180,14 +180,13 @@ if ready("design_matrix", "matrix_fit"):
     all_three = np.array(design_matrix([above, basement, size]))
     for shift in (0, 100, 5000):
         theta_tied = np.array([w_above - shift, w_basement - shift, shift, b_parts])
-        print(f"weights {theta_tied[:3].round().astype(int).tolist()!s:22}", end="")
-        print(f"loss {mse(all_three @ theta_tied, price):,.2f}")
+        print(f"{shift:4} moved to the total:  loss {mse(all_three @ theta_tied, price):,.2f}")
     print("columns:", all_three.shape[1], "  rank:", np.linalg.matrix_rank(all_three))
-# > total = above + basement in every house: True
-# > weights [277, 296, 0]         loss 68,295.00
-# > weights [177, 196, 100]       loss 68,295.00
-# > weights [-4723, -4704, 5000]  loss 68,295.00
-# > columns: 4   rank: 3
+#> total = above + basement in every house: True
+#>    0 moved to the total:  loss 68,295.00
+#>  100 moved to the total:  loss 68,295.00
+#> 5000 moved to the total:  loss 68,295.00
+#> columns: 4   rank: 3
 
 # %% [markdown]
 # Nothing at all. Whatever the total gains, its two parts give back, in every single house. The bowl has become a trough with a perfectly level floor, and every point on that floor is a best fit. In the language of lesson 5, one eigenvalue is 0.
@@ -196,21 +195,20 @@ if ready("design_matrix", "matrix_fit"):
 
 # %%
 if ready("matrix_fit"):
-    areas = {"above": above, "basement": basement, "total": size}
-    for order in ("above basement total", "above total basement", "total above basement"):
+    orders = {
+        "above, basement, total": [above, basement, size],
+        "above, total, basement": [above, size, basement],
+        "total, above, basement": [size, above, basement],
+    }
+    for order, columns in orders.items():
         try:
-            weights, _ = matrix_fit([areas[name] for name in order.split()], price)
-            print(
-                ",  ".join(
-                    f"{name} {value:,.0f}"
-                    for name, value in zip(order.split(), weights, strict=True)
-                )
-            )
+            weights, _ = matrix_fit(columns, price)
+            print(f"{order}: ", "   ".join(f"{weight:,.0f}" for weight in weights))
         except np.linalg.LinAlgError as problem:
             print("NumPy refuses:", problem)
 
 # %% [markdown]
-# What you see depends on your computer. `np.linalg.solve` may refuse, which is the lucky case. Often a rounding error hides the singularity, and it returns nonsense weights without a word of warning. (If you used `lstsq` or `pinv`, you got the same answer three times: those pick the smallest of the tied weights.) The cure is to drop a column that the others already contain.
+# What you see depends on your computer. `np.linalg.solve` may refuse, which is the lucky case. Often a rounding error hides the singularity, and it returns arbitrary, even absurd, weights without a word of warning. (If you used `lstsq` or `pinv`, you should get the same weights each time: those pick the smallest of the tied answers.) The cure is to drop a column that the others already contain.
 #
 # Your first formula has the same weak spot. If every house had the same size, the sizes would be a multiple of the ones, and you would divide by $\sum_i (x_i - \bar x)^2 = 0$.
 
@@ -241,18 +239,19 @@ if ready("design_matrix", "normal_system"):
     }
     for name, found in routes.items():
         worst = found[np.argmax(abs(found - 1))]
-        print(
-            f"{name:8} worst parameter {worst:.13f}   correct digits: {-np.log10(abs(worst - 1)):.0f}"
-        )
+        digits = -np.log10(abs(worst - 1))
+        print(f"{name:8} worst parameter {worst:.13f}   correct digits: {digits:.0f}")
 
 # %% [markdown]
-# The counts vary a little between computers. Typically the inverse keeps about 5 digits, `solve` about 7 and `lstsq` about 10.
+# Rounding errors vary between computers, so your counts may differ from ours: 5 digits for the inverse, 7 for `solve` and 10 for `lstsq`.
 #
-# A condition number of $10^k$ can cost about $k$ digits. Matrices have one too, and for this $X$ it is about «6 := np.linalg.cond(powers) / 1e6» million. Forming $X^\top X$ *squares* it. Inverting then takes more arithmetic than solving, and adds rounding errors of its own. So solve rather than invert, and in your own work reach for `lstsq`. On the house sizes all three are fine.
+# The condition number that made descent crawl is at work here too: one of $10^k$ can cost up to about $k$ digits. For this $X^\top X$ it is «41 := np.linalg.cond(powers) ** 2 / 1e12» million million. `lstsq` faces only its square root, about «6 := np.linalg.cond(powers) / 1e6» million. The inverse faces all of it, takes more arithmetic than solving, and adds rounding errors of its own. So solve rather than invert, and in your own work reach for `lstsq`. On the house sizes all three are fine.
 #
 # ## Is the best line any good?
 #
 # We have the best line there is, which doesn't make it a good one. Statisticians call a house's miss its **residual**, and usually subtract the other way round; we keep our error, $\hat y - y$. If the line had caught all there is to catch, the errors would form an even band around 0, with no pattern.
+#
+# In the next cell, `size < 2` is an array of `True` and `False`, one for each house. Put in square brackets, it picks out the houses for which it is `True`.
 #
 # **Predict.** Will the line miss large houses by more than small ones? What will the mean of all the errors be? (Look at the first normal equation.)
 
@@ -263,9 +262,9 @@ if ready("normal_equation"):
     print(f"mean error: {abs(miss.mean()):.6f}")
     print(f"RMSE under 2,000 sq ft:  {np.mean(miss[small] ** 2) ** 0.5:.0f} thousand dollars")
     print(f"RMSE from 4,000 sq ft:   {np.mean(miss[large] ** 2) ** 0.5:.0f} thousand dollars")
-# > mean error: 0.000000
-# > RMSE under 2,000 sq ft:  157 thousand dollars
-# > RMSE from 4,000 sq ft:   777 thousand dollars
+#> mean error: 0.000000
+#> RMSE under 2,000 sq ft:  157 thousand dollars
+#> RMSE from 4,000 sq ft:   777 thousand dollars
 
 # %%
 if ready("normal_equation"):
@@ -281,7 +280,7 @@ if ready("normal_equation"):
 #
 # ## Houses that it has never seen
 #
-# So far we have marked the line on the very houses that it was fitted to, like an exam whose answers were handed out beforehand. A fair test keeps some houses back. `held_out()` is `True` for every fifth sale. Putting it in square brackets picks out those houses, and `~` swaps `True` and `False` to pick the rest.
+# So far we have marked the line on the very houses that it was fitted to, like an exam whose answers were handed out beforehand. A fair test keeps some houses back. `held_out()` is `True` for every fifth sale. It picks out the **held-out** or test houses. `~` swaps `True` and `False`, to pick the **training** houses.
 #
 # By hand: our three houses gave $\hat y = 2x + 1$. Two new ones have sizes 2 and 4 and prices 4 and 16. The line predicts 5 and 9, so the errors are 1 and −7, and the RMSE is $\sqrt{(1 + 49)/2} = 5$.
 #
@@ -305,17 +304,17 @@ if ready("held_out_rmse"):
         seen = train_size[:count], train_price[:count]
         on_seen, on_new = held_out_rmse(*seen, *seen), held_out_rmse(*seen, test_size, test_price)
         print(f"{count:15,}{on_seen:15.0f}{on_new:26.0f}")
-# > training houses   RMSE on them   RMSE on held-out houses
-# >               2              0                       297
-# >               3             18                       299
-# >              10            116                       290
-# >             100            219                       279
-# >          17,291            260                       268
+#> training houses   RMSE on them   RMSE on held-out houses
+#>               2              0                       297
+#>               3             18                       299
+#>              10            116                       290
+#>             100            219                       279
+#>          17,291            260                       268
 
 # %% [markdown]
 # A line passes through any two houses of different sizes, so its training error is 0, and tells you nothing. Looking better on your own data than on new data is called **overfitting**.
 #
-# With all «17,291 := len(train_size)» training houses the two scores are close, at \$«260 := on_seen»,000 and \$«268 := on_new»,000: two parameters can't memorise that many sales. The line beats guessing the mean training price, which scores \$«376 := np.mean((test_price - train_price.mean()) ** 2) ** 0.5»,000. But more houses won't rescue it, and nor will a better solver. It needs to know more about each house.
+# With all «17,291 := len(train_size)» training houses the two scores are close, at «260 := on_seen» and «268 := on_new» thousand dollars: two parameters can't memorise that many sales. The line beats guessing the mean training price, which scores «376 := np.mean((test_price - train_price.mean()) ** 2) ** 0.5» thousand. But more houses won't rescue it, and nor will a better solver. It needs to know more about each house.
 
 # %% [markdown] written="written_trusting_the_fit"
 # **In your own words.** An estate agent wants to price a 5,000 square foot house near Seattle with this line, "because it is mathematically the best". In three or four sentences, say in what sense that is true, and use the errors you have seen to say how far to trust the price.

@@ -179,5 +179,11 @@ DECLARATION = Exercise(
             {"return 2 /": "return 0.9 * 2 /"},
             {"return 2 /": "return 0.99 * 2 /"},
         ),
+        Mistake(
+            "determinant-for-eigenvalue",
+            "It uses the determinant, which is the two eigenvalues multiplied together. Only the "
+            "larger one sets the limit.",
+            {"middle + reach": "2 * c - m * m"},
+        ),
     ),
 )

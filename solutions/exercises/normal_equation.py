@@ -24,7 +24,8 @@ def normal_equation(x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
 
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
-    yield from datasets(rng)
+    # Any line through two points is their best one, so many wrong formulas get those right.
+    yield from ((x, y) for x, y in datasets(rng) if len(x) > 2)
     x, y = next(datasets(rng))
     yield x, -y  # a falling line that misses its points
 
@@ -80,6 +81,28 @@ DECLARATION = Exercise(
             "The slope is the correlation, which has no units and stays between −1 and 1. The "
             "bottom of the fraction should involve the sizes only.",
             {"top / bottom": "top / np.sqrt(bottom * np.sum(dy**2))"},
+        ),
+        Mistake(
+            "ratio-of-spreads",
+            "The slope compares only how widely the prices and the sizes are spread. Its top must "
+            "multiply each house's two distances together.",
+            {"top / bottom": "np.std(y) / np.std(x)"},
+            {"dx * dy": "dy * dy"},
+            {"dx * dy": "dx * dx"},
+        ),
+        Mistake(
+            "price-over-size",
+            "The slope is the mean price per unit of size. A slope is the price of one more "
+            "unit, and comes from the distances from the means.",
+            {"top / bottom": "np.mean(y) / np.mean(x)"},
+            {"top / bottom": "np.mean(y / x)"},
+        ),
+        Mistake(
+            "raw-sums-missing-n",
+            "It uses the multiplied-out form of the sums, with a factor of n missing. Σ xy goes "
+            "with n·x̄·ȳ, and Σ x² with n·x̄².",
+            {"top / bottom": "(x @ y - x.mean() * y.mean()) / (x @ x - x.mean() ** 2)"},
+            {"top / bottom": "(x @ y - x.sum() * y.sum()) / (x @ x - x.sum() ** 2)"},
         ),
         Mistake(
             "x-y-swapped",

@@ -44,6 +44,8 @@ DECLARATION = Exercise(
             "The standard deviation divides by n − 1, as pandas, `statistics.stdev` and `ddof=1` "
             "do. This one divides by n.",
             {"np.std(x)": "np.std(x, ddof=1)"},
+            {") / std": ") / np.std(x, ddof=1)"},
+            {"z, mean, std": "z, mean, np.std(x, ddof=1)"},
             common=True,
         ),
         Mistake(
@@ -144,6 +146,11 @@ DECLARATION = Exercise(
             {"np.std(x)": "np.var(x) / 2"},
         ),
         Mistake(
+            "one-subtracted-from-variance",
+            "1 is subtracted from the variance, as in `/ n - 1`. Divide by n and subtract nothing.",
+            {"np.std(x)": "np.sqrt(np.var(x) - 1)"},
+        ),
+        Mistake(
             "median-for-mean",
             "It centres on the median. Use the mean.",
             {"np.mean(x)": "np.median(x)"},
@@ -164,6 +171,12 @@ DECLARATION = Exercise(
             "Only the first house is standardised. A `return` inside a loop ends it at once.",
             {"return z,": "return z[:1],"},
             {"return z,": "return z * (np.arange(len(x)) == 0),"},
+        ),
+        Mistake(
+            "divided-by-largest",
+            "It scales by the largest size. Here the unit is the standard deviation.",
+            {"(x - mean) / std": "x / x.max()"},
+            {") / std": ") / x.max()"},
         ),
     ),
 )

@@ -10,6 +10,8 @@ from solutions.exercises.gradients import gradients
 from solutions.exercises.step import step
 from solutions.inputs import number, spread
 
+_CANDIDATES = 100
+
 
 def train_until_flat(
     x: np.ndarray, y: np.ndarray, lr: float, tol: float, max_epochs: int
@@ -37,30 +39,35 @@ def _stopping_after(
     clear of every gradient, so that rounding can't decide.
     """
     while True:
-        x = spread(rng, n, -0.9, number(rng, 0.9, 2.4))
-        y = sign * np.round(number(rng, 1, 4) * x + spread(rng, n, 1, 5), 2)
-        lr, w, b, slopes = number(rng, 0.11, 0.24), 0.0, 0.0, []
-        for _ in range(steps + 1):
-            slopes.append(np.abs(gradients(x, y, w, b)))
-            w, b = step(x, y, w, b, lr)
-        *earlier, final = slopes
-        tol = float(f"{1.03 * final[last]:.3g}")
-        both_matter = 0.3 * tol < final[1 - last] < 0.9 * tol
-        one_was_flat = not earlier or earlier[-1].min() < 0.99 * tol
-        if both_matter and one_was_flat and all(s.max() > 1.01 * tol for s in earlier):
-            return x, y, lr, tol
+        x, lr = spread(rng, n, -0.9, number(rng, 0.9, 2.4)), number(rng, 0.11, 0.24)
+        # Few sets of prices qualify, so many are tried at once, by way of the Hessian.
+        rises, levels = rng.uniform(0, 5, (2, _CANDIDATES, 1))
+        ys = sign * np.round(rises * x + levels + spread(rng, n, 0, 2), 2)
+        X = np.column_stack([x, np.ones(n)])
+        shrink = np.eye(2) - lr * 2 / n * X.T @ X
+        history = [-2 / n * ys @ X]
+        for _ in range(steps):
+            history.append(history[-1] @ shrink)
+        slopes = np.abs(history)
+        tols = np.round(1.04 * slopes[-1, :, last], 3)
+        other = slopes[-1, :, 1 - last]
+        both_matter = (0.4 * tols < other) & (other < 0.9 * tols) & (tols > 0.1)
+        none_was_flat = (slopes[:-1].max(axis=2) > 1.01 * tols).all(axis=0)
+        for i in np.flatnonzero(both_matter & none_was_flat):
+            if not steps or slopes[-2, i].min() < 0.99 * tols[i]:
+                return x, ys[i], lr, float(tols[i])
 
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
     for n, steps, last, sign, max_epochs in (
         (3, 2, 0, 1, 5),
         (4, 3, 1, -1, 6),
-        (2, 4, 1, 1, 2),  # runs out of epochs
-        (5, 0, 0, 1, 3),  # flat from the start
+        (3, 4, 1, 1, 2),  # runs out of epochs
+        (4, 0, 0, 1, 3),  # flat from the start
         (10, 4, 0, -1, 7),
         (23, 3, 1, 1, 4),
-        (60, 6, 0, -1, 3),
-        (6, 3, 0, 1, 3),  # flat just as the epochs run out
+        (23, 6, 0, -1, 3),
+        (10, 3, 0, 1, 3),  # flat just as the epochs run out
     ):
         yield *_stopping_after(rng, n, steps, last, sign), max_epochs
     # A slope that equals tol after one step. These numbers only ever halve, so nothing is rounded.
@@ -96,7 +103,6 @@ DECLARATION = Exercise(
             {"abs(dw)": "dw"},
             {"abs(db)": "db"},
             {_TEST: "abs(max(dw, db)) < tol"},
-            common=True,
         ),
         Mistake(
             "either-not-both",
@@ -223,6 +229,18 @@ DECLARATION = Exercise(
             "It starts from 1. Start both `w` and `b` at 0.",
             {"0.0, 0.0": "1.0, 1.0"},
             {"0.0, 0.0": "1.0, 0.0"},
+        ),
+        Mistake(
+            "cap-joined-with-or",
+            "It stops only when the ground is flat and the epochs have run out as well. Either "
+            "one alone should end the run.",
+            """
+            w, b, epochs = 0.0, 0.0, 0
+            while max(np.abs(gradients(x, y, w, b))) >= tol or epochs < max_epochs:
+                w, b = step(x, y, w, b, lr)
+                epochs += 1
+            return w, b, epochs
+            """,
         ),
     ),
 )

@@ -118,6 +118,7 @@ DECLARATION = Exercise(
             "return w * std + mean, b * std + mean",
             "return w * std, b * std + mean",
             "return w * std + mean, b",
+            "return w * std, b * std",
             "return w / std, b * std + mean",
             "return (w - mean) / std, (b - mean) / std",
             "return (w - mean) / std, b",

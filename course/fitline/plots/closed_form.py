@@ -6,6 +6,7 @@ from fitline.plots.canvas import RED, figure, scatter_houses, show
 
 _ERROR_LABEL = "error ŷ − y (thousands of dollars)"
 _BANDS = (0, 1, 1.5, 2, 2.5, 3, 4, 5, 7, np.inf)  # wider where houses are few
+_CITIES = (("Seattle", -122.33, 47.61, -50), ("Bellevue", -122.20, 47.61, 30))  # and label offset
 _COLOUR_LIMITS = (-400, 400)  # a few mansions would otherwise wash out everything else
 
 
@@ -39,11 +40,20 @@ def error_map(longitude: np.ndarray, latitude: np.ndarray, error: np.ndarray) ->
     ax.set_aspect(1 / np.cos(np.radians(latitude.mean())))
     ax.set(xlabel="longitude (degrees)", ylabel="latitude (degrees)", facecolor="#dddddd")
     ax.set_xlim(longitude.min() - 0.02, np.quantile(longitude, 0.998))
+    for name, east, north, offset in _CITIES:
+        ax.annotate(
+            name,
+            (east, north),
+            (offset, -22),
+            textcoords="offset points",
+            arrowprops={"arrowstyle": "-"},
+            bbox={"facecolor": "white", "linewidth": 0, "pad": 2},
+        )
     fig.colorbar(dots, label=_ERROR_LABEL, extend="both")
-    north = latitude >= np.median(latitude)
+    northern = latitude >= np.median(latitude)
     show(
         fig,
         "A map of the houses, coloured by error. Neighbours have similar errors. The mean is "
-        f"{error[north].mean():,.0f} thousand dollars in the northern half and "
-        f"{error[~north].mean():,.0f} thousand in the southern half.",
+        f"{error[northern].mean():,.0f} thousand dollars in the northern half and "
+        f"{error[~northern].mean():,.0f} thousand in the southern half.",
     )
