@@ -103,6 +103,7 @@ def source_notebook(lesson: str, seed: int, with_outputs: bool = False) -> Noteb
         cells += _cells(block, seed)
         if with_outputs and block.printed:
             cells[-1].outputs = [new_output("stream", name="stdout", text=block.printed)]
+            cells[-1].execution_count = 1
             cells[-1].metadata["tags"] = ["nbval-check-output"]
     repeats: Counter[str] = Counter()
     for cell in cells:  # ids that stay the same from build to build
