@@ -29,6 +29,7 @@ _SETTINGS = {
     # Cells outside the window would otherwise be missing from the page.
     "notebook-extension/tracker": {"windowingMode": "none"},
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "extensionmanager-extension/plugin": {"enabled": False},  # it would ask PyPI for updates
     "docmanager-extension/plugin": {"autosave": False},
 }
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -92,7 +93,7 @@ def jupyterlab(folder, python=sys.executable, env=None):
         environment["JUPYTER_TOKEN"] = token
         command = [
             *(str(python), "-m", "jupyterlab", "--no-browser", "--ip=127.0.0.1", "--port=0"),
-            *("--expose-app-in-browser", "--LabApp.extension_manager=readonly"),
+            "--expose-app-in-browser",
             *(["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
         ]
         with (home / "log").open("w") as log:
