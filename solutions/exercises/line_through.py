@@ -26,6 +26,12 @@ def inputs(rng: np.random.Generator) -> Iterator[Args]:
         yield x1, y1, x2, y2
 
 
+def _weights(*formulas: str) -> list[dict[str, str]]:
+    """Once w is wrong, it matters which house b is worked out from."""
+    either_house: tuple[dict[str, str], ...] = ({}, {"y1 - w * x1": "y2 - w * x2"})
+    return [{"rise / run": formula} | house for formula in formulas for house in either_house]
+
+
 DECLARATION = Exercise(
     line_through,
     returns=("w", "b"),
@@ -43,53 +49,47 @@ DECLARATION = Exercise(
         Mistake(
             "ratio-upside-down",
             "`w` is the change in size over the change in price. It should be the other way up.",
-            {"rise / run": "run / rise"},
+            *_weights("run / rise"),
             common=True,
         ),
         Mistake(
             "sign-flipped",
             "`w` has the wrong sign. Subtract the sizes in the same order as the prices.",
-            {"y2 - y1": "y1 - y2"},
-            {"y2 - y1": "y1 - y2", "y1 - w * x1": "y2 - w * x2"},
+            *_weights("-rise / run"),
             common=True,
         ),
         Mistake(
             "missing-brackets",
             "In `w`, the division is done before a subtraction. Put brackets round the change in "
             "price, and round the change in size.",
-            {"rise / run": "y2 - y1 / x2 - x1"},
-            {"rise / run": "y1 - y2 / x1 - x2"},
-            {"rise / run": "rise / x2 - x1"},
-            {"rise / run": "y2 - y1 / run"},
-            {"rise / run": "y2 - y1 / x2 - x1", "y1 - w * x1": "y2 - w * x2"},
+            *_weights("y2 - y1 / x2 - x1", "y1 - y2 / x1 - x2", "rise / x2 - x1", "y2 - y1 / run"),
         ),
         Mistake(
             "sign-dropped",
             "A change has lost its sign. The second house may be smaller or cheaper than the "
             "first, and a line may slope down.",
-            {"rise / run": "abs(rise / run)"},
-            {"rise / run": "abs(rise) / run"},
-            {"rise / run": "rise / abs(run)"},
+            *_weights("abs(rise / run)", "abs(rise) / run", "rise / abs(run)"),
         ),
         Mistake(
             "rate-not-slope",
             "`w` is a price divided by a size. It should be a change in price divided by a change "
             "in size.",
-            {"rise / run": "y1 / x1"},
-            {"rise / run": "y2 / x2"},
-            {"rise / run": "(y1 + y2) / (x1 + x2)"},
-            {"rise / run": "(y1 / x1 + y2 / x2) / 2"},
+            *_weights("y1 / x1", "y2 / x2", "(y1 + y2) / (x1 + x2)", "(y1 / x1 + y2 / x2) / 2"),
+        ),
+        Mistake(
+            "size-taken-from-price",
+            "A size is subtracted from a price. Compare price with price, and size with size.",
+            *_weights("(y2 - x2) / (y1 - x1)", "(y1 - x1) / (y2 - x2)"),
         ),
         Mistake(
             "run-missing",
             "The change in price is never divided by the change in size.",
-            {"rise / run": "rise"},
-            {"rise / run": "rise * run"},
+            *_weights("rise", "rise * run"),
         ),
         Mistake(
             "floor-division",
             "`w` is cut to a whole number. `//` drops the fraction, and `/` keeps it.",
-            {"rise / run": "rise // run"},
+            *_weights("rise // run"),
         ),
         Mistake(
             "bias-sign",

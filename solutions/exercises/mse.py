@@ -77,13 +77,20 @@ DECLARATION = Exercise(
             "square-after-mean",
             "The errors are averaged first and squared afterwards, when they have already "
             "cancelled. Square each one first.",
-            "return np.mean(y_hat - y) ** 2",
+            {"error**2": "np.mean(error) ** 2"},
         ),
         Mistake(
             "square-after-sum",
             "The errors are added up first and squared afterwards, when they have already "
             "cancelled. Square each one first.",
             {"error**2": "np.sum(error) ** 2 / np.size(error)"},
+            "return np.sum(y_hat - y) ** 2",
+        ),
+        Mistake(
+            "mae-squared",
+            "The sizes of the errors are averaged first and squared afterwards. Square each one "
+            "first, so that the large ones count for more.",
+            "return np.mean(np.abs(y_hat - y)) ** 2",
         ),
         Mistake(
             "squares-subtracted",
@@ -102,6 +109,24 @@ DECLARATION = Exercise(
             "added-not-subtracted",
             "The prediction and the price are added. An error is the difference between them.",
             {"y_hat - y": "y_hat + y"},
+        ),
+        Mistake(
+            "relative-error",
+            "Each error is divided by the price. Square the plain difference.",
+            "return np.mean(((y_hat - y) / y) ** 2)",
+        ),
+        Mistake(
+            "every-pair-compared",
+            "Every prediction is compared with every price, as happens with one loop inside "
+            "another. Each belongs with just one price: its own house's.",
+            "return np.sum(np.subtract.outer(y_hat, y) ** 2) / len(y)",
+        ),
+        Mistake(
+            "total-under-the-line",
+            "It divides by the total of the squared errors. Only n goes underneath; check the "
+            "brackets.",
+            "return 1 / (len(y) * np.sum((y_hat - y) ** 2))",
+            "return 1 / np.mean((y_hat - y) ** 2)",
         ),
         Mistake(
             "compared-with-mean",

@@ -34,7 +34,7 @@ DECLARATION = Exercise(
     inputs=inputs,
     hints=(
         "Start with one house. What is its predicted price if its size is 2, $w = 3$ and $b = 2$? "
-        "Your function does that sum once for each size in `x`.",
+        "Your function does the same once for each size in `x`.",
         "Follow the loop that made square metres: make an array of zeros as long as `x`, fill it "
         "in one position at a time, and return it.",
         "At position `i` the size is `x[i]`. Multiply it by `w`, add `b`, and store that at "

@@ -109,6 +109,18 @@ DECLARATION = Exercise(
             {"np.mean(y)": "0.0"},
         ),
         Mistake(
+            "baseline-from-example",
+            "The baseline always predicts 5, as in the example. Work the mean out from `y`.",
+            {"np.mean(y)": "5.0"},
+        ),
+        Mistake(
+            "full-arguments-swapped",
+            "An array's length must be a whole number. `np.full` takes the length first, and then "
+            "the value to repeat.",
+            {"len(y), np.mean(y)": "np.mean(y), len(y)"},
+            raises="expected a sequence of integers or a single integer",
+        ),
+        Mistake(
             "median-not-mean",
             "The baseline predicts the median price. It should predict the mean.",
             {"np.mean(y)": "np.median(y)"},
@@ -134,6 +146,17 @@ DECLARATION = Exercise(
             "In the baseline's loss only the mean is squared. `**` is done before `-`, so the "
             "difference needs brackets round it.",
             {"mse(baseline, y)": "np.mean(y - baseline**2)"},
+        ),
+        Mistake(
+            "square-after-sum",
+            "The model's errors are added up first and squared afterwards, when they have already "
+            "cancelled. Square each one first.",
+            {"mse(y_hat, y)": "np.sum(y_hat - y) ** 2 / len(y)"},
+        ),
+        Mistake(
+            "root-of-result",
+            "It takes the square root of R². Return R² itself, which may be negative.",
+            "return np.sqrt(1 - mse(y_hat, y) / np.var(y))",
         ),
         Mistake(
             "variance-of-residuals",

@@ -52,6 +52,13 @@ DECLARATION = Exercise(
             {"np.sqrt(loss)": "np.sqrt(loss / len(y))"},
         ),
         Mistake(
+            "function-not-called",
+            "`np.sqrt` is given a function, and it needs a number. Call the function, with its "
+            "arguments in brackets.",
+            {"mse(y_hat, y)": "mse"},
+            raises="type function which has no callable sqrt",
+        ),
+        Mistake(
             "negative-power",
             "It raises the loss to a negative power. A square root is the power one half.",
             {"np.sqrt(loss)": "loss**-2"},
