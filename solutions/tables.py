@@ -17,7 +17,7 @@ from fitline.checking.table import Case, Finding, Table, Variant
 from fitline.checking.values import Args, Parts, encode, split
 from solutions.catalogue import declaration, exercise
 from solutions.declare import Question
-from solutions.variants import Function, wrong_functions
+from solutions.variants import Function, wrong_variants
 
 # Looser than the visible check, so that rounding error which passes there can't fail here.
 HIDDEN_TOLERANCE = 100 * TOLERANCE
@@ -43,25 +43,23 @@ def _table(name: str, calls: list[Args]) -> Table:
 
 def _variants(table: Table, only: frozenset[str] | None = None) -> tuple[Variant, ...]:
     found: list[Variant] = []
-    singles: list[list[float]] = []
-    for mistakes, make in wrong_functions(table.name):
-        if only is not None and not only.issuperset(mistake.slug for mistake in mistakes):
-            continue
-        function = make()
-        results = _results(function, table.calls, len(table.returns)) if function else []
+    ranks = np.empty(0)
+    known = np.empty((0, len(table.cases)))
+    for rank, mistakes, within, function in wrong_variants(table.name, only):
+        results = _results(function, table.calls, len(table.returns))
         with np.errstate(all="ignore"):
             prints = [fingerprint(parts)[0] for parts in results]
-            if sum(map(math.isfinite, prints)) < 2:
-                continue  # so many mistakes end in NaN or an exception that it tells nothing
-            if all(
-                agree(got, case.expected) for got, case in zip(results, table.cases, strict=True)
+            if (
+                sum(map(math.isfinite, prints))
+                < 2  # too many mistakes end so for it to tell anything
+                or all(map(agree, results, (case.expected for case in table.cases)))
+                or same_fingerprints(known[ranks < rank], results).any()
             ):
                 continue
-            if len(mistakes) == 1:
-                singles.append(prints)
-            elif singles and same_fingerprints(np.array(singles), results).any():
-                continue
-        found.append(Variant(mistakes, tuple(p if math.isfinite(p) else None for p in prints)))
+        ranks, known = np.append(ranks, rank), np.vstack([known, prints])
+        found.append(
+            Variant(mistakes, tuple(p if math.isfinite(p) else None for p in prints), within)
+        )
     return tuple(found)
 
 
@@ -102,7 +100,9 @@ def _visible(name: str) -> dict[str, Any]:
             [encode(c.args), _rounded([p.tolist() for p in c.expected])] for c in table.cases
         ],
         "mistakes": mistakes,
-        "variants": [[list(map(mistakes.index, v.mistakes)), _rounded(v.prints)] for v in variants],
+        "variants": [
+            [list(map(mistakes.index, v.mistakes)), _rounded(v.prints), *v.within] for v in variants
+        ],
     }
 
 

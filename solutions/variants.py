@@ -1,7 +1,8 @@
 """Turns declared mistakes into wrong functions: singly, in pairs, and inside what is called."""
 
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import combinations
 from types import CodeType
@@ -79,15 +80,6 @@ def _finding(name: str, slip: Slip) -> Finding:
     return Finding(slip.mistake.slug, place + slip.mistake.hint)
 
 
-def _declared(name: str) -> Iterator[tuple[Slip, ...]]:
-    slips = [slip for slip in slips_of(name) if slip.where == name or not slip.mistake.raises]
-    yield from ((slip,) for slip in slips)
-    for pair in combinations((slip for slip in slips if not slip.mistake.raises), 2):
-        common = any(s.mistake.common and s.form is s.mistake.forms[0] for s in pair)
-        if common and pair[0].mistake.slug != pair[1].mistake.slug:
-            yield pair
-
-
 def _general(own: Exercise) -> Iterator[tuple[Finding, Function]]:
     """Mistakes that any exercise allows: two arguments mixed up, or one made into a column."""
 
@@ -114,22 +106,47 @@ def _general(own: Exercise) -> Iterator[tuple[Finding, Function]]:
         yield Finding("column-broadcast", text), column(i)
 
 
-def wrong_functions(
-    name: str,
-) -> Iterator[tuple[tuple[Finding, ...], Callable[[], Function | None]]]:
-    """Each recognisable wrong variant: its mistakes, and how to make it if it can be made."""
+class Wrong(NamedTuple):
+    """A wrong variant. Of those that behave alike, only the lowest `rank` is worth naming."""
 
-    def maker(slips: tuple[Slip, ...]) -> Callable[[], Function | None]:
-        def make() -> Function | None:
-            sources = source_with(name, *slips)
-            try:
-                return function_from(name, sources) if sources else None
-            except SyntaxError:  # two edits that overlap
-                return None
+    rank: int
+    mistakes: tuple[Finding, ...]
+    within: tuple[str, ...]
+    function: Function
 
-        return make
 
-    for slips in _declared(name):
-        yield tuple(_finding(name, slip) for slip in slips), maker(slips)
+def _is_common(slip: Slip) -> bool:
+    return slip.mistake.common and slip.form is slip.mistake.forms[0]
+
+
+def wrong_variants(name: str, only: Collection[str] | None = None) -> Iterator[Wrong]:
+    """By rank: each mistake alone, two common ones, then a common one with any other."""
+    slips = [
+        slip
+        for slip in slips_of(name)
+        if (slip.where == name or not slip.mistake.raises)
+        and (only is None or slip.mistake.slug in only)
+    ]
+    pairs = [
+        (one, other)
+        for one, other in combinations((slip for slip in slips if not slip.mistake.raises), 2)
+        if one.mistake.slug != other.mistake.slug
+    ]
+
+    def made(rank: int, groups: Iterable[tuple[Slip, ...]]) -> Iterator[Wrong]:
+        for group in groups:
+            if sources := source_with(name, *group):
+                with suppress(SyntaxError):  # two edits that overlap
+                    within = tuple(
+                        dict.fromkeys(slip.where for slip in group if slip.where != name)
+                    )
+                    findings = tuple(_finding(name, slip) for slip in group)
+                    yield Wrong(rank, findings, within, function_from(name, sources))
+
+    yield from made(0, ((slip,) for slip in slips))
     for finding, function in _general(exercise(name)):
-        yield (finding,), lambda function=function: function  # type: ignore[misc]
+        if only is None or finding.slug in only:
+            # A column that broadcasts gives the same numbers as some other mistakes, and is as likely.
+            yield Wrong(int(finding.slug != "column-broadcast"), (finding,), (), function)
+    for rank, common in ((2, 2), (3, 1)):
+        yield from made(rank, (pair for pair in pairs if sum(map(_is_common, pair)) == common))

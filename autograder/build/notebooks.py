@@ -1,6 +1,7 @@
 """Expands a lesson into nbgrader's source notebook, and that into the student's."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
@@ -106,7 +107,11 @@ def source_notebook(lesson: str, seed: int, with_outputs: bool = False) -> Noteb
             cells[-1].execution_count = 1
             cells[-1].metadata["tags"] = ["nbval-check-output"]
     repeats: Counter[str] = Counter()
-    for cell in cells:  # ids that stay the same from build to build
+    for cell in cells:
+        if cell.cell_type == "markdown":
+            # Two bare dollar signs in one paragraph would be typeset as the ends of a formula.
+            cell.source = re.sub(r"\\+\$", r"<span>\\$</span>", cell.source)
+        # An id that stays the same from build to build.
         name = cell.metadata.get("nbgrader", {}).get("grade_id")
         name = name or hashlib.sha256(cell.source.encode()).hexdigest()[:8]
         cell.id = f"{name}-{repeats[name]}" if repeats[name] else name

@@ -24,6 +24,7 @@ _BORROWS = Finding(
 )
 # What a function gets when it is tried with too few of the notebook's statements, or too many.
 _BY_ACCIDENT = ("undefined-name", "not-a-function", "wrong-signature")
+SPOILT = "A later cell reuses a name that an answer needs; the answer was tested without that cell."
 
 
 class _Attempt(NamedTuple):
@@ -36,18 +37,16 @@ def _attempts(name: str, program: Program, suspects: Collection[str]) -> Iterato
     """The readings of the notebook under which the function may be right."""
     needed = program.needed_by(name)
     if lent := tuple(other for other in suspects if any(other in s.uses for s in needed)):
-        names = ", ".join(f"`{other}`" for other in lent)
+        names = " and ".join(f"`{other}`" for other in lent)
         yield _Attempt(
-            program.needed_by(name, lent), lent, f"`{name}` was tested with a right {names}."
+            program.needed_by(name, lent), lent, f"What calls {names} was tested with a right one."
         )
     yield _Attempt(needed)
     # Further down, `mse = mse(…)` or `sum = 0` may spoil a function that was right when checked.
     if last := [s for s in program.definitions(name) if s.inert][-1:]:
         end = max(i for i, statement in enumerate(needed) if statement.cell == last[0].cell) + 1
         if end < len(needed):
-            yield _Attempt(
-                needed[:end], note=f"`{name}` was tested as it stood before later cells changed it."
-            )
+            yield _Attempt(needed[:end], note=SPOILT)
 
 
 def _explain_absence(remote: Remote, verdict: Verdict) -> Verdict:

@@ -8,7 +8,7 @@ from autograder.intake.master import Master
 from autograder.intake.program import Program
 from autograder.intake.statements import statements_of
 from autograder.intake.work import take_work
-from autograder.judge.exercise import judge_exercise
+from autograder.judge.exercise import SPOILT, judge_exercise
 from autograder.judge.job import Job, checks_version
 from autograder.results import Answer, Result
 from autograder.run.sandbox import sandbox_for
@@ -43,8 +43,7 @@ def _grade(job: Job) -> Result:
     try:
         for name in master.exercises:
             verdict, note = judge_exercise(name, work, suspects, bench, job.seed)
-            spoilt = len(work.program.definitions(name)) > 1
-            if (verdict.status != "right" or spoilt) and _is_function(name):
+            if (verdict.status != "right" or note == SPOILT) and _is_function(name):
                 suspects.append(name)
             notes += [note] * bool(note)
             code = _code_of(name, work.program, master)
@@ -56,7 +55,7 @@ def _grade(job: Job) -> Result:
     finally:
         bench.discard()
     written = {name: text[:_MAX_SHOWN] for name, text in work.written.items()}
-    return Result(tuple(answers), written, tuple(notes), work.doubts)
+    return Result(tuple(answers), written, tuple(dict.fromkeys(notes)), work.doubts)
 
 
 def fault(cause: str) -> Result:

@@ -35,6 +35,7 @@ def _environment() -> Any:
         undefined=jinja2.StrictUndefined,
     )
     environment.filters.update(number=number, prose=prose, mistake=mistake_title)
+    environment.filters["sentence"] = lambda line: line[:1].upper() + line[1:]
     return environment
 
 

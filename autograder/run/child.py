@@ -90,7 +90,7 @@ def serve(channel: int, link: int | None = None) -> None:
 def warm_up() -> None:
     """Do once, before forking, what every child would otherwise do for itself."""
     inert = _Inert("inert")
-    for name in ("fitline.explore", "fitline.plots", "IPython", "IPython.display"):
+    for name in ("fitline.explore", "fitline.plots"):
         sys.modules[name] = inert
     vars(fitline).update(check=inert, ready=inert, diagnose=inert, explore=inert, plots=inert)
     vars(builtins).update(get_ipython=inert, display=inert)

@@ -59,8 +59,9 @@ class Remote:
 
     def traits(self) -> Traits:
         match self.process.ask(("traits", self.name)):
-            case [[list(variables), list(functions), bool(random)]]:
-                return Traits(tuple(map(_text, variables)), tuple(map(_text, functions)), random)
+            case [[list(variables), list(functions), bool(random), list(numbers)]]:
+                names = tuple(map(_text, variables)), tuple(map(_text, functions))
+                return Traits(*names, random, tuple(numbers))
         raise Stopped(CRASH)
 
 
@@ -125,7 +126,7 @@ class Bench:
             except (Stopped, TypeError, ValueError) as stopped:
                 self.discard()
                 self._fatal[batch[-1]] = Failure(
-                    "Stopped", str(stopped), _text(batch[-1].text.split("\n")[0])
+                    "", str(stopped), _text(batch[-1].text.split("\n")[0])
                 )
                 return None
             setup = []

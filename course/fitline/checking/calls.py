@@ -37,6 +37,7 @@ class Traits(NamedTuple):
     variables: tuple[str, ...] = ()
     functions: tuple[str, ...] = ()
     random: bool = False
+    numbers: tuple[int, ...] = ()  # the whole numbers that are typed into it
 
 
 class Subject(Protocol):
@@ -84,32 +85,36 @@ class Local:
         return Outcome(value, failure, changed, "" if printed.closed else printed.getvalue())
 
     def traits(self) -> Traits:
-        variables, functions, random = [], [], False
+        variables, functions, random, numbers = [], [], False, set()
         seen, waiting = {self.name}, [self.namespace[self.name]]
         while waiting:
             function = waiting.pop()
             if not isinstance(function, FunctionType) or function.__globals__ is not self.namespace:
                 continue
-            for operation, name in _names(function.__code__):
-                random |= name in ("random", "default_rng")
-                if operation != "LOAD_GLOBAL" or name in seen or name not in self.namespace:
+            for operation, operand in _instructions(function.__code__):
+                random |= operand in ("random", "default_rng")
+                if operation.startswith(("LOAD_CONST", "LOAD_SMALL")) and type(operand) is int:
+                    numbers.add(operand)
+                if operation != "LOAD_GLOBAL" or operand in seen or operand not in self.namespace:
                     continue
-                seen.add(name)
-                value = self.namespace[name]
+                seen.add(operand)
+                value = self.namespace[operand]
                 if callable(value):
-                    functions.append(name)
+                    functions.append(operand)
                     waiting.append(value)
                 elif not isinstance(value, ModuleType):
-                    variables.append(name)
-        return Traits(tuple(variables), tuple(functions), random)
+                    variables.append(operand)
+                    numbers.update([value] if type(value) is int else [])
+        sizes = tuple(number for number in numbers if 0 < number < 10**6)
+        return Traits(tuple(variables), tuple(functions), random, sizes)
 
 
-def _names(code: CodeType) -> Iterator[tuple[str, str]]:
+def _instructions(code: CodeType) -> Iterator[tuple[str, Any]]:
     for instruction in dis.get_instructions(code):
-        if instruction.opcode in dis.hasname:
+        if isinstance(instruction.argval, CodeType):
+            yield from _instructions(instruction.argval)
+        else:
             yield instruction.opname, instruction.argval
-        elif isinstance(instruction.argval, CodeType):
-            yield from _names(instruction.argval)
 
 
 def failure_of(error: BaseException, namespace: dict[str, Any]) -> Failure:

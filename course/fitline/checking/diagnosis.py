@@ -17,6 +17,10 @@ from fitline.checking.table import Finding, Table
 from fitline.checking.values import Parts
 from fitline.checking.verdict import Verdict, example_of
 
+_RANDOM = Finding(
+    "random-result", "It uses random numbers. Everything here follows from the arguments."
+)
+
 
 def _names(names: Sequence[str]) -> str:
     return " and ".join(f"`{name}`" for name in names[:3])
@@ -49,6 +53,10 @@ class Evidence:
         return min(failed or wrong or changed, key=lambda i: (i > 0, size_of(self.table.calls[i])))
 
     @cached_property
+    def explanation(self) -> Explanation:
+        return explain_numbers(self.table, self.results, self.traits.functions)
+
+    @cached_property
     def ignored(self) -> list[str]:
         effects = probes.effects(self.subject, self.table.calls)
         unused = [i for i in self.table.sensitive if not any(effects.get(i, [True]))]
@@ -78,7 +86,7 @@ def _from_failure(e: Evidence) -> Explanation | None:
     if failure is None:
         return None
     fact = failures.what_happened(failure)
-    if causes := declared(e.table, e.results):
+    if causes := declared(e.table, e.results, e.traits.functions):
         return Explanation(fact, tuple(causes))
     finding = failures.explain(failure, e.table)
     if failure.kind in ("ValueError", "IndexError"):
@@ -94,8 +102,7 @@ def _from_outside(e: Evidence) -> Explanation | None:
     if probes.is_unrepeatable(e.subject, e.table.calls, e.outcomes):
         fact = "the same call gives a different result each time."
         if e.traits.random:
-            advice = "It uses random numbers. Everything here follows from the arguments."
-            return _only(fact, Finding("random-result", advice))
+            return _only(fact, _RANDOM)
         where = f" in {_names(e.traits.variables)}" if e.traits.variables else ""
         advice = (
             f"Something is left over from the call before{where}. Set every starting value inside "
@@ -108,7 +115,7 @@ def _from_outside(e: Evidence) -> Explanation | None:
 
 
 def _from_numbers(e: Evidence) -> Explanation | None:
-    explanation = explain_numbers(e.table, e.results)
+    explanation = e.explanation
     fault = e.shape_fault
     if explanation.causes and (fault is None or declared(e.table, e.results)):
         return explanation
@@ -128,7 +135,7 @@ def _from_numbers(e: Evidence) -> Explanation | None:
 
 
 def _from_what_is_left(e: Evidence) -> Explanation:
-    fact = explain_numbers(e.table, e.results).fact
+    fact = e.explanation.fact
     if not all(np.isfinite(part).all() for part in e.results[e.shown] or ()):
         fact = "the result is not a finite number."
     elif len({repr(outcome.value) for outcome in e.outcomes}) == 1:
@@ -139,7 +146,10 @@ def _from_what_is_left(e: Evidence) -> Explanation:
     if e.ignored:
         advice = f"Changing {_names(e.ignored)} makes no difference to the result, and it should."
         return _only(fact, Finding("ignored-argument", advice))
-    if finding := only_size(e.table, e.right):
+    if e.traits.random:
+        return _only(fact, _RANDOM)
+    # Being right at one size can be chance, unless that very number is in the code.
+    if finding := only_size(e.table, e.right, among=e.traits.numbers):
         return _only(fact, finding)
     right = [
         all(
@@ -166,7 +176,7 @@ def diagnose(e: Evidence) -> Verdict:
             or _from_what_is_left(e)
         )
     fact, causes = explanation
-    lines = [fact or "the result is not right."]
+    lines = [fact] if fact else [] if causes else ["the result is not right."]
     if len(causes) > 1:
         lines.append("More than one mistake gives exactly these results. It may be this:")
     for i, cause in enumerate(causes):
@@ -183,7 +193,7 @@ def diagnose(e: Evidence) -> Verdict:
         change = Finding(
             "changed-argument",
             f"It changes {_names([e.table.parameters[i] for i in changed])}, which is the caller's "
-            "own array: `-=`, `*=` and `a[i] = …` work in place, and `a = x` makes no copy.",
+            "own: `-=`, `*=`, `a[i] = …` and `.append` work in place, and `a = x` makes no copy.",
         )
         lines.append(change.text)
         # Naming this alone would pass off an unexplained result as explained.

@@ -121,7 +121,8 @@ _KNOWN = {
 
 def what_happened(failure: Failure) -> str:
     said = f"{failure.kind}: {failure.text}" if failure.text else failure.kind
-    return f"it stopped with {said}" + (f"\nThe line is `{failure.line}`" if failure.line else "")
+    start = f"it stopped with {said}" if failure.kind else f"that did not finish. {failure.text}"
+    return start + (f"\nThe line is `{failure.line}`" if failure.line else "")
 
 
 def explain(failure: Failure, table: Table | None = None) -> Finding | None:

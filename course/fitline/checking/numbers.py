@@ -1,6 +1,6 @@
 """Names the mistake behind wrong numbers: a declared variant, or else a general pattern."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
@@ -20,10 +20,15 @@ class Explanation(NamedTuple):
     causes: tuple[tuple[Finding, ...], ...] = ()
 
 
-def declared(table: Table, results: Results) -> Causes:
-    """The known mistakes that give exactly these results. One is likelier than two at once."""
+def declared(table: Table, results: Results, called: Collection[str] = ()) -> Causes:
+    """The known mistakes that give exactly these results. One is likelier than two at once.
+
+    A function that has `called` an earlier exercise is unlikely to have got that part wrong.
+    """
     matches = same_fingerprints(table.prints, list(results))
-    found = [v.mistakes for v, match in zip(table.variants, matches, strict=True) if match]
+    variants = [v for v, match in zip(table.variants, matches, strict=True) if match]
+    likely = [v for v in variants if set(v.within).isdisjoint(called)]
+    found = [variant.mistakes for variant in likely or variants]
     fewest = min(map(len, found), default=0)
     unique: dict[frozenset[str], tuple[Finding, ...]] = {}
     for mistakes in found:
@@ -41,8 +46,8 @@ def _fact(table: Table, patterns: dict[str, Pattern | None]) -> str:
     return "; ".join(f"`{name}` is {facts.get(name, 'right')}" for name in table.returns) + "."
 
 
-def _in_order(table: Table, results: Results) -> Explanation:
-    causes = declared(table, results)
+def _in_order(table: Table, results: Results, called: Collection[str]) -> Explanation:
+    causes = declared(table, results, called)
     shaped = [reshaped(got, case.expected) for got, case in zip(results, table.cases, strict=True)]
     whole = [parts for parts in shaped if parts is not None]
     if len(whole) < len(shaped):
@@ -54,8 +59,8 @@ def _in_order(table: Table, results: Results) -> Explanation:
     return Explanation(_fact(table, patterns) if patterns else "", tuple(causes))
 
 
-def explain_numbers(table: Table, results: Results) -> Explanation:
-    direct = _in_order(table, results)
+def explain_numbers(table: Table, results: Results, called: Collection[str] = ()) -> Explanation:
+    direct = _in_order(table, results, called)
     count = len(table.returns)
     whole = [got for got in results if got is not None and len(got) == count]
     if direct.causes or not 1 < count <= 4 or len(whole) < len(results):
@@ -72,6 +77,6 @@ def explain_numbers(table: Table, results: Results) -> Explanation:
         )
         if all(agree(m, case.expected) for m, case in zip(moved, table.cases, strict=True)):
             return Explanation("the right values come back in the wrong order.", ((swap,),))
-        if causes := _in_order(table, moved).causes:
+        if causes := _in_order(table, moved, called).causes:
             return Explanation("", tuple((swap, *cause) for cause in causes))
     return direct

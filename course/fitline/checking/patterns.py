@@ -1,6 +1,6 @@
 """Simple relations between wrong numbers and right ones. Each must hold on every case."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
@@ -107,7 +107,8 @@ def _transformed(pairs: Pairs) -> Pattern | None:
 
     if holds(np.zeros_like):
         return Pattern("always 0", Finding("always-zero", "Check that it is ever updated."))
-    if holds(np.trunc) or holds(np.floor):
+    fractional = any((expected % 1).any() for _, expected in pairs)
+    if fractional and (holds(np.trunc) or holds(np.floor)):
         advice = "`int()`, `//` and arrays of whole numbers all drop the fraction."
         return Pattern("cut to a whole number", Finding("integer-truncation", advice))
     for digits in range(6):
@@ -136,8 +137,10 @@ def find_patterns(table: Table, results: Sequence[Parts]) -> dict[str, Pattern |
     return found
 
 
-def only_size(table: Table, right: Sequence[bool]) -> Finding | None:
-    """Whether the function is right at one size of an argument, and at no other."""
+def only_size(
+    table: Table, right: Sequence[bool], among: Collection[int] | None = None
+) -> Finding | None:
+    """Whether the function is right at just one size of an argument, and that is `among` these."""
     for i, name in enumerate(table.parameters):
         shapes = [
             np.shape(args[i]) if i < len(args) and isinstance(args[i], np.ndarray) else ()
@@ -147,7 +150,8 @@ def only_size(table: Table, right: Sequence[bool]) -> Finding | None:
             sizes = [shape[axis] for shape in shapes]
             good = {size for size, ok in zip(sizes, right, strict=True) if ok}
             bad = {size for size, ok in zip(sizes, right, strict=True) if not ok}
-            if len(good) == 1 and len(bad) > 1 and not good & bad and any(right[1:]):
+            alone = len(good) == 1 and len(bad) > 1 and not good & bad and any(right[1:])
+            if alone and (among is None or (min(good) > 2 and min(good) in among)):
                 what = "values" if len(shapes[0]) == 1 else ("rows", "columns")[min(axis, 1)]
                 return Finding(
                     "hard-coded-size",

@@ -31,6 +31,7 @@ class Variant(NamedTuple):
 
     mistakes: tuple[Finding, ...]
     prints: tuple[float | None, ...]
+    within: tuple[str, ...] = ()  # the earlier exercises in whose part a mistake is made
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +85,8 @@ def load_table(name: str) -> Table | Choices:
             for args, expected in data["cases"]
         ),
         tuple(
-            Variant(tuple(mistakes[i] for i in made), prints) for made, prints in data["variants"]
+            Variant(tuple(mistakes[i] for i in made), prints, tuple(within))
+            for made, prints, *within in data["variants"]
         ),
         {pattern: mistakes[i] for pattern, i in data["errors"].items()},
         tuple(data["sensitive"]),

@@ -88,7 +88,7 @@ def plain(value: Any, depth: int = 0) -> Any:
             return array.astype(float).tolist()
         if array.dtype.kind == "O" and depth < 4:
             return plain(array.tolist(), depth + 1)
-    return {"kind": "function" if callable(value) else type(value).__name__}
+    return {"kind": "function" if callable(value) else f"value of type {type(value).__name__}"}
 
 
 def split(value: Any, count: int) -> Parts | None:
