@@ -35,6 +35,7 @@ price = houses("price") / 1000  # thousands of dollars
 #
 # **Predict.** If we nudge $w$ up a little, will this house's loss rise or fall?
 
+
 # %%
 def house_loss(weight):
     """The loss of the made-up house, with b held at 80."""
@@ -44,10 +45,10 @@ def house_loss(weight):
 for nudge in (1, 0.1, 0.01, 0.001):
     change = house_loss(220 + nudge) - house_loss(220)
     print(f"nudge {nudge:<5}   change in loss {change:8.3f}   per unit of w {change / nudge:.2f}")
-#> nudge 1       change in loss -171.000   per unit of w -171.00
-#> nudge 0.1     change in loss  -17.910   per unit of w -179.10
-#> nudge 0.01    change in loss   -1.799   per unit of w -179.91
-#> nudge 0.001   change in loss   -0.180   per unit of w -179.99
+# > nudge 1       change in loss -171.000   per unit of w -171.00
+# > nudge 0.1     change in loss  -17.910   per unit of w -179.10
+# > nudge 0.01    change in loss   -1.799   per unit of w -179.91
+# > nudge 0.001   change in loss   -0.180   per unit of w -179.99
 
 # %% [markdown]
 # It falls, because the prediction was too low. A smaller nudge makes a smaller change, of course. But the change *per unit of nudge* settles on one number, $-180$. That number is the **derivative** of the loss with respect to $w$. We write
@@ -90,14 +91,14 @@ if ready("example_forward"):
     after = example_forward(3.0, 770.0, 220.01, 80.0)
     for box, old, new in zip(["prediction", "error", "loss"], before, after, strict=True):
         print(f"{box:10} moves by {new - old:+.2f}")
-#> prediction moves by +0.03
-#> error      moves by +0.03
-#> loss       moves by -1.80
+# > prediction moves by +0.03
+# > error      moves by +0.03
+# > loss       moves by -1.80
 
 # %% [markdown]
 # ## Backward: the chain rule
 #
-# The nudge of 0.01 was multiplied by 3, then by 1, then by $-60$. Each link in the graph has a slope of its own, and each can be found without thinking about the others.
+# The nudge of 0.01 was multiplied by 3, then by 1, then by $-60$. Together that makes our $-180$. Each link in the graph has a slope of its own, and each can be found without thinking about the others.
 #
 # | link | what a nudge does | the link's slope |
 # |:---|:---|:---|
@@ -132,7 +133,7 @@ plots.graph(x=3, y=770, values=[220, 80, 740, -30, 900], slopes=[-180, -60, -60,
 #
 # ### Exercise: `example_gradients`
 #
-# Go forward and then back, for one house. Before you type, try the house $x = 1$, $y = 270$ on paper, with the same line. You should get 60 for both slopes.
+# Go forward and then back, for one house. Before you type, try the house $x = 2$, $y = 610$ on paper, with the same line. You should get $-360$ for `dw` and $-180$ for `db`.
 
 # %% exercise="example_gradients"
 
@@ -176,7 +177,7 @@ explore.chain_rule(size, price, 220, 80, example_gradients)
 #
 # ### Exercise: `gradients`
 #
-# Now `x` and `y` are arrays, and you return two single numbers. A loop over the houses is a good first version. Once it passes, try it without the loop: whole-array arithmetic is far faster, and lesson 4 calls this function hundreds of times.
+# Now `x` and `y` are arrays, and you return two single numbers. A loop over the houses is a good first version. Once it passes, try it without the loop: whole-array arithmetic is far faster, and finding the best line takes hundreds of gradients.
 
 # %% exercise="gradients"
 
@@ -193,16 +194,16 @@ if ready("example_gradients", "gradients"):
     print(f"houses that want w lower:   {np.mean(own_slopes > 0):.0%}")
     print(f"mean of the houses' slopes: {np.mean(own_slopes):.2f}")
     print(f"your gradients:             dw = {slope_w:.2f}, db = {slope_b:.2f}")
-#> houses that want w lower:   57%
-#> mean of the houses' slopes: -112.71
-#> your gradients:             dw = -112.71, db = -5.02
+# > houses that want w lower:   57%
+# > mean of the houses' slopes: -112.71
+# > your gradients:             dw = -112.71, db = -5.02
 
 # %%
 if ready("example_gradients", "gradients"):
     plots.pulls(own_slopes)
 
 # %% [markdown]
-# It is a tug of war, not a vote. «57 := 100 * np.mean(own_slopes > 0)»% of the houses want $w$ lower, and they lose: a few large, expensive houses lie far above the line and pull very hard. Overall, adding \$1 per square foot would take about «113 := -slope_w» off the loss.
+# It is a tug of war, not a vote. «57 := 100 * np.mean(own_slopes > 0)»% of the houses want $w$ lower, and they lose: a few large, expensive houses lie far above the line and pull very hard. Overall, the loss starts to fall by «113 := -slope_w» for each dollar that we add to the price of a square foot.
 
 # %% question="at_the_bottom"
 
@@ -228,10 +229,12 @@ if ready("example_gradients", "gradients"):
 # %% [markdown]
 # Here is a **gradient check**: the chain rule and the measurement, side by side. They share no reasoning, so if they agree we can trust both.
 
+
 # %%
 def county_loss(weight, bias):
     """The loss L of one line, on all the houses."""
     return mse(predict(size, weight, bias), price)
+
 
 # %%
 if ready("gradients", "numerical_gradient"):
@@ -241,18 +244,19 @@ if ready("gradients", "numerical_gradient"):
         print(f"w = {line[0]:g}, b = {line[1]:g}")
         print(f"   chain rule {derived[0]:9.2f} {derived[1]:9.2f}")
         print(f"   measured   {measured[0]:9.2f} {measured[1]:9.2f}")
-#> w = 220, b = 80
-#>    chain rule   -112.71     -5.02
-#>    measured     -112.71     -5.02
-#> w = 0, b = 0
-#>    chain rule  -2720.07  -1080.18
-#>    measured    -2720.07  -1080.18
-#> w = 400, b = -100
-#>    chain rule    999.53    383.74
-#>    measured      999.53    383.74
+# > w = 220, b = 80
+# >    chain rule   -112.71     -5.02
+# >    measured     -112.71     -5.02
+# > w = 0, b = 0
+# >    chain rule  -2720.07  -1080.18
+# >    measured    -2720.07  -1080.18
+# > w = 400, b = -100
+# >    chain rule    999.53    383.74
+# >    measured      999.53    383.74
 
 # %% [markdown]
 # **Predict.** If a small $h$ is good, is a tiny one better? The cell tries $f = w^3$ at $w = 2$, where the true slope is 12.
+
 
 # %%
 def cube(weight, bias):
@@ -262,11 +266,11 @@ def cube(weight, bias):
 if ready("numerical_gradient"):
     for tiny in (1.0, 0.1, 1e-5, 1e-14, 1e-17):
         print(f"h = {tiny:<6g} slope = {numerical_gradient(cube, 2.0, 0.0, tiny)[0]:.4f}")
-#> h = 1      slope = 13.0000
-#> h = 0.1    slope = 12.0100
-#> h = 1e-05  slope = 12.0000
-#> h = 1e-14  slope = 12.1236
-#> h = 1e-17  slope = 0.0000
+# > h = 1      slope = 13.0000
+# > h = 0.1    slope = 12.0100
+# > h = 1e-05  slope = 12.0000
+# > h = 1e-14  slope = 12.1236
+# > h = 1e-17  slope = 0.0000
 
 # %% [markdown]
 # Only up to a point. A large $h$ feels the bend of the curve. But a computer keeps only about 16 digits, so a tiny $h$ is partly lost in rounding, and in the end $2 + h$ is stored as plain 2. The default sits safely in between.
@@ -305,11 +309,11 @@ if ready("gradients", "loss_change"):
         forecast = loss_change(tilt[0], tilt[1], move[0], move[1])
         actual = county_loss(150 + move[0], 100 + move[1]) - county_loss(150, 100)
         print(f"{name:22} forecast {forecast:z5.0f}   actual {actual:z5.0f}")
-#> w up                   forecast  -753   actual  -748
-#> b up                   forecast  -256   actual  -255
-#> along the gradient     forecast   796   actual   802
-#> against the gradient   forecast  -796   actual  -790
-#> at right angles to it  forecast     0   actual     0
+# > w up                   forecast  -753   actual  -748
+# > b up                   forecast  -256   actual  -255
+# > along the gradient     forecast   796   actual   802
+# > against the gradient   forecast  -796   actual  -790
+# > at right angles to it  forecast     0   actual     0
 
 # %% [markdown]
 # The forecasts are close, and the best move is straight *against* the gradient. It changes both parameters, each in proportion to how much it matters. At right angles to the gradient the loss hardly changes at all: that is the way the contour runs.
@@ -321,10 +325,10 @@ if ready("gradients"):
     plots.arrows(county_loss, lambda weight, bias: gradients(size, price, weight, bias))
 
 # %% [markdown]
-# Every arrow crosses the contours squarely, and points **uphill**. Notice that the opposite way seldom leads straight to the bottom. It leads down into the valley, because a gradient knows only about the ground underfoot.
+# Every arrow crosses the contours squarely, and points **uphill**. Notice that the opposite way seldom leads straight to the bottom, which the cross marks. It leads down into the valley, because a gradient knows only about the ground underfoot.
 
 # %% [markdown] written="written_pulls"
-# **In your own words.** A cottage and a mansion both sold for \$50,000 more than the line predicts. Without formulas, explain in three or four sentences why they pull equally hard on $b$ but not on $w$. Which way does each parameter get pulled?
+# **In your own words.** A cottage and a mansion both sold for 50 thousand dollars more than the line predicts. Without formulas, explain in three or four sentences why they pull equally hard on $b$ but not on $w$. Which way does each parameter get pulled?
 
 # %% [markdown]
 # ## Recap

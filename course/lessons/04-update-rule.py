@@ -1,7 +1,7 @@
 # %% [markdown]
 # # 4. Can the line find its own way?
 #
-# So far, you have chosen every line yourself. Now we start from a line that says every house is free, $w = 0$ and $b = 0$, and let the sales correct it. The method is **gradient descent**: feel the slope, take a step downhill, and repeat. Much of machine learning is this one loop.
+# So far, you have chosen every line yourself. Now we start from a line that says every house is free ($w = b = 0$), and let the sales correct it. The method is **gradient descent**: feel the slope, take a step downhill, and repeat. Much of machine learning is this one loop.
 #
 # By the end of this lesson you will be able to:
 #
@@ -46,7 +46,7 @@ price = houses("price") / 1000  # thousands of dollars
 # %% [markdown]
 # ## A loop that learns one price
 #
-# Before we train a line, here is the whole method on a simpler model, which ignores the size and quotes the same price $c$ for every house. It is a line with only a bias, so its slope is the one you found for $b$: twice the mean error.
+# Before we train a line, here is the whole method on a simpler model, which ignores the size and quotes the same price $c$ for every house. It is a line with only a bias, so the slope of its loss is the one you found for $b$: twice the mean error.
 #
 # | | maths | Python |
 # |:---|:---|:---|
@@ -60,6 +60,7 @@ price = houses("price") / 1000  # thousands of dollars
 # One pass through all the houses is called an **epoch**, and here each epoch ends in one step. There are $T$ of them. (`_` is the usual name for a loop counter that isn't used.) The slope is worked out *inside* the loop, because after every move we stand on different ground.
 #
 # **Predict.** Which single price will it settle on?
+
 
 # %%
 def learn_one_price(lr, epochs):
@@ -75,13 +76,13 @@ if ready("downhill"):
     for count in (0, 1, 2, 3, 10, 20):
         print(f"epoch {count:2}:  c = {learn_one_price(0.25, count):5.1f}")
     print(f"the mean price: {np.mean(price):.1f}")
-#> epoch  0:  c =   0.0
-#> epoch  1:  c = 270.0
-#> epoch  2:  c = 405.1
-#> epoch  3:  c = 472.6
-#> epoch 10:  c = 539.6
-#> epoch 20:  c = 540.1
-#> the mean price: 540.1
+# > epoch  0:  c =   0.0
+# > epoch  1:  c = 270.0
+# > epoch  2:  c = 405.1
+# > epoch  3:  c = 472.6
+# > epoch 10:  c = 539.6
+# > epoch 20:  c = 540.1
+# > the mean price: 540.1
 
 # %% [markdown]
 # It finds the mean price, about \$«540 := np.mean(price)» thousand, which was the baseline of lesson 2. Nobody told it to aim there. That is simply where the slope is zero and the steps stop.
@@ -90,10 +91,10 @@ if ready("downhill"):
 
 # %%
 if ready("downhill"):
-    plots.hops(
-        lambda c: mse(predict(size, 0, c), price),
-        {rate: [learn_one_price(rate, count) for count in range(7)] for rate in (0.05, 0.25, 0.9)},
-    )
+    paths = {}
+    for rate in (0.05, 0.25, 0.9):
+        paths[rate] = [learn_one_price(rate, count) for count in range(7)]
+    plots.hops(lambda c: mse(predict(size, 0, c), price), paths)
 
 # %% [markdown]
 # A small rate creeps. A large one **overshoots**: it sets off the right way, but leaps over the bottom and lands on the far side. The rate is yours to choose, and the best one lies in between.
@@ -139,14 +140,14 @@ if ready("step"):
     w_first = together[0], step(three_sizes, three_prices, together[0], 80.0, 0.1)[1]
     b_first = step(three_sizes, three_prices, 220.0, together[1], 0.1)[0], together[1]
 
-    results = {"start": (220, 80), "together": together, "w first": w_first, "b first": b_first}
-    for name, (weight, bias) in results.items():
+    ends = {"start": (220, 80), "together": together, "w first": w_first, "b first": b_first}
+    for name, (weight, bias) in ends.items():
         loss = mse(predict(three_sizes, weight, bias), three_prices)
         print(f"{name:9} w = {weight:.1f}   b = {bias:.1f}   loss = {loss:,.0f}")
-#> start     w = 220.0   b = 80.0   loss = 3,300
-#> together  w = 236.0   b = 86.0   loss = 1,995
-#> w first   w = 236.0   b = 79.6   loss = 1,933
-#> b first   w = 233.6   b = 86.0   loss = 1,990
+# > start     w = 220.0   b = 80.0   loss = 3,300
+# > together  w = 236.0   b = 86.0   loss = 1,995
+# > w first   w = 236.0   b = 79.6   loss = 1,933
+# > b first   w = 233.6   b = 86.0   loss = 1,990
 
 # %% [markdown]
 # With $w$ first, $b$ doesn't rise at all. It *falls*, to «79.6 := w_first[1]». Moving $w$ changed every prediction, so it changed every error, and the slope for $b$ changed with them.
@@ -187,11 +188,11 @@ if ready("linear_regression"):
         weight, bias = linear_regression(size, price, 0.1, count)
         root_loss = np.sqrt(mse(predict(size, weight, bias), price))
         print(f"epoch {count:2}:  w = {weight:5.1f}   b = {bias:5.1f}   RMSE = {root_loss:.1f}")
-#> epoch  1:  w = 272.0   b = 108.0   RMSE = 293.7
-#> epoch  2:  w = 217.9   b =  81.3   RMSE = 267.8
-#> epoch  5:  w = 231.8   b =  74.7   RMSE = 265.8
-#> epoch 20:  w = 248.7   b =  33.7   RMSE = 263.3
-#> epoch 60:  w = 270.4   b = -18.7   RMSE = 261.6
+# > epoch  1:  w = 272.0   b = 108.0   RMSE = 293.7
+# > epoch  2:  w = 217.9   b =  81.3   RMSE = 267.8
+# > epoch  5:  w = 231.8   b =  74.7   RMSE = 265.8
+# > epoch 20:  w = 248.7   b =  33.7   RMSE = 263.3
+# > epoch 60:  w = 270.4   b = -18.7   RMSE = 261.6
 
 # %% [markdown]
 # From nothing, 60 steps have brought the RMSE to \$«262 := np.sqrt(mse(predict(size, *linear_regression(size, price, 0.1, 60)), price))» thousand, about as low as the best of the hundreds of lines in lesson 2's table.
@@ -220,7 +221,7 @@ explore.training(size, price, step, lr=0.1, epochs=60)
 #
 # Train as before, but return the losses: one for the starting line, and one after each step. So 2 epochs give 3 losses. To collect them, start with an empty list, `[]`, and add to it with `.append(...)`.
 #
-# For sizes `[1, 3]` and prices `[3, 5]`, the starting line predicts 0 for both houses, so the first loss is $(9 + 25) / 2 = 17$.
+# For sizes `[1, 3]` and prices `[3, 5]`, the starting line predicts 0 for both houses, so the first loss is the mean of 9 and 25, which is 17.
 
 # %% exercise="loss_history"
 
@@ -237,7 +238,7 @@ if ready("loss_history"):
 #
 # ## Has it arrived?
 #
-# There is a better test than a flat curve. At the bottom of the bowl, both slopes are zero.
+# A run that has reached the bottom of the bowl has **converged**. There is a better test of that than a flat curve: at the bottom, both slopes are zero.
 #
 # **Predict.** The defaults are $\alpha = 0.01$ and 100 epochs. Their loss is within «3 := 100 * (histories[0.01][-1] / mse(predict(size, *long_fit), price) - 1)»% of a much longer run's. Will their $w$ and $b$ be as close as that?
 #
@@ -254,15 +255,15 @@ if ready("linear_regression"):
         slopes = gradients(size, price, weight, bias)
         print(f"{name:10}  w = {weight:.2f}   b = {bias:6.2f}   loss = {loss:,.0f}", end="   ")
         print(f"slopes = ({slopes[0]:z.1f}, {slopes[1]:z.1f})")
-#> defaults    w = 238.03   b =  59.43   loss = 70,089   slopes = (-11.9, 28.8)
-#> longer run  w = 280.62   b = -43.58   loss = 68,351   slopes = (0.0, 0.0)
+# > defaults    w = 238.03   b =  59.43   loss = 70,089   slopes = (-11.9, 28.8)
+# > longer run  w = 280.62   b = -43.58   loss = 68,351   slopes = (0.0, 0.0)
 
 # %%
 if ready("linear_regression"):
     plots.lines(size, price, fits)
 
 # %% [markdown]
-# Not nearly. The longer run has arrived: its slopes have all but vanished, and it says that a square foot is worth \$«280.62 := long_fit[0]». The defaults stop short at \$«238.03 := default_fit[0]», and their bias even has the wrong sign.
+# Not nearly. The longer run has arrived: its slopes have all but vanished, and it says that a square foot is worth «280.62 := long_fit[0]» dollars. The defaults stop short at «238.03 := default_fit[0]», and their bias even has the wrong sign.
 #
 # The two lines cross among the ordinary houses, which is why their losses are so alike. For a house of 5,000 square feet, they differ by \$«110 := predict(5, *long_fit) - predict(5, *default_fit)» thousand.
 #
@@ -283,6 +284,6 @@ diagnose(size, price, 0.01, 100, step)
 # - The **update rule** moves each parameter against its slope, by the **learning rate** $\alpha$ times that slope.
 # - Both slopes are measured at the same point, and then both parameters move.
 # - **Training** starts from $w = b = 0$ and takes one step in each **epoch**. The steps shorten by themselves as the ground flattens.
-# - A run has **converged** when it has reached the bottom, where the gradient is zero. A flat loss curve may only mean a slow walk along the valley.
+# - A run has converged when it has reached the bottom, where the gradient is zero. A flat loss curve may only mean a slow walk along the valley.
 #
 # **Next:** all along, we have quietly divided the sizes by 1,000. The county records them in plain square feet. They are the same houses, and it is the same loop. What could go wrong?

@@ -29,7 +29,7 @@ def inputs(rng: np.random.Generator) -> Iterator[Args]:
     # For the defaults: small sizes and large prices keep the loss falling fast to the end.
     yield np.round(0.3 * three[0], 2), np.round(100 * three[1])
     # Prices so small that any stopping rule fires. They are fixed, to treat every seed alike.
-    yield np.array([-1.0, 1.2, 0.5]), np.array([-1e-5, 3e-5, 1e-5]), 0.32, 6
+    yield np.array([-1.0, 1.2, 0.5]), np.array([-1e-5, 3e-5, 1e-5]), 0.32, 8
 
 
 _START, _LOOP, _STEP = "w, b = 0.0, 0.0", "for _ in range(epochs):", "w, b = step(x, y, w, b, lr)"
@@ -277,7 +277,7 @@ DECLARATION = Exercise(
             "early-exit",
             "It stops early when the slopes or the progress look small. What counts as small "
             "depends on the units, as this example shows. Take all `epochs` steps.",
-            *(_first(f"epochs = {taken} if {_TINY} else epochs") for taken in range(6)),
+            *(_first(f"epochs = {taken} if {_TINY} else epochs") for taken in range(8)),
             *(  # without `abs`, a rising loss counts as small progress too
                 _first(f"epochs = {first} if {_DIVERGES} else {taken} if {_TINY} else epochs")
                 for first in (1, 2)

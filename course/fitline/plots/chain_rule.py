@@ -16,7 +16,7 @@ _Spot = tuple[float, float]
 # Where each box of the graph stands, and each link with the rule for its own slope.
 _BOXES = {"w": (0, 1), "b": (0, -1), "ŷ": (3, 0), "error": (6, 0), "ℓ": (9, 0)}
 _RULES = {"ŷ": "ŷ = wx + b", "error": "error = ŷ − y", "ℓ": "ℓ = error²"}
-_LINKS = (("w", "ŷ", "× x"), ("b", "ŷ", "× 1"), ("ŷ", "error", "× 1"), ("error", "ℓ", "× 2·error"))
+_LINKS = (("w", "ŷ", "x"), ("b", "ŷ", "1"), ("ŷ", "error", "1"), ("error", "ℓ", "2·error"))
 
 
 def _number(value: float) -> str:
@@ -70,7 +70,7 @@ def graph(x: float, y: float, values: Sequence[float], slopes: Sequence[float] =
             continue
         _arrow(ax, end, start, RED, "--")
         factor = slopes[list(_BOXES).index(source)] / slopes[list(_BOXES).index(target)]
-        label = rule if rule == "× 1" else f"{rule}\n= × {_number(factor)}"
+        label = f"times {_number(factor)}" + f"\n({rule})" * (rule != "1")
         ax.text((x0 + x1) / 2, 0.75 * y0 + (-0.5 if y0 < 0 else 0.15), label, ha="center")
     if not slopes:
         for target, text in (("ŷ", f"size x\n{x:g}"), ("error", f"price y\n{y:g}")):
@@ -114,10 +114,13 @@ def arrows(
 ) -> None:
     """The contours of a loss, and the direction of the given gradient at points among them."""
     fig, ax = canvas.figure(height=4.8)
-    ws, bs = np.linspace(100, 460, 37), np.linspace(-180, 100, 29)
+    ws, bs = np.linspace(100, 460, 73), np.linspace(-180, 100, 29)
     heights = np.array([[loss(w, b) for w in ws] for b in bs])
     levels = heights.min() + np.array([1, 6, 20, 50, 100, 200]) * 1000
-    ax.clabel(ax.contour(ws, bs, heights, levels.round(-3), colors=GREY, linewidths=0.8), fmt="%d")
+    rings = ax.contour(ws, bs, heights, levels.round(-3), colors=GREY, linewidths=0.8)
+    ax.clabel(rings, rings.levels[1:-1], fmt="{:,.0f}".format, fontsize=8)
+    row, column = np.unravel_index(heights.argmin(), heights.shape)
+    ax.plot(ws[column], bs[row], "x", color="black", markersize=8, markeredgewidth=2)
     spots = np.array([(w, b) for w in range(140, 440, 70) for b in range(-140, 100, 65)])
     slopes = np.array([gradient(float(w), float(b)) for w, b in spots], dtype=float)
     directions = 26 * slopes / np.hypot(*slopes.T)[:, None]
