@@ -1,5 +1,7 @@
 """Turns declared mistakes into wrong functions: singly, in pairs, and inside what is called."""
 
+import __future__
+
 import textwrap
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
@@ -55,7 +57,7 @@ def source_with(name: str, *slips: Slip) -> list[str] | None:
 
 @cache
 def _compiled(source: str) -> CodeType:
-    return compile("from __future__ import annotations\n" + source, "<variant>", "exec")
+    return compile(source, "<variant>", "exec", __future__.annotations.compiler_flag)
 
 
 def function_from(name: str, sources: list[str]) -> Function:

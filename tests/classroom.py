@@ -15,7 +15,9 @@ from autograder.course import Course
 from autograder.intake.master import Master
 from autograder.simulate import filled, right_answer
 
-ENVIRONMENT = os.environ | {"PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])}
+ENVIRONMENT = os.environ | {
+    "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+}
 
 
 def copy_course(course, root):

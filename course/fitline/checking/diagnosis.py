@@ -185,8 +185,8 @@ def diagnose(e: Evidence) -> Verdict:
         ]
     if not causes and not all(e.right):
         lines.append("Work this example by hand, and print your values to see where they part.")
-        if e.traits.variables:
-            lines.append(f"Note that it reads {_names(e.traits.variables)} from the notebook.")
+    if e.traits.variables and f"`{e.traits.variables[0]}`" not in "".join(lines):
+        lines.append(f"Note that it reads {_names(e.traits.variables)} from the notebook.")
     changed = sorted({i for outcome in e.outcomes for i in outcome.changed})
     slugs = [[finding.slug for finding in cause] for cause in causes]
     if changed:

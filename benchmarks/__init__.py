@@ -1,0 +1,1 @@
+"""Times every interface. `python -m benchmarks` runs it all."""

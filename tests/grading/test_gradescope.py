@@ -1,0 +1,96 @@
+"""The autograder zip, unpacked into Gradescope's layout."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import classroom
+from classroom import solved
+from grading.test_confinement import WITHOUT_LANDLOCK, attempt
+
+LESSON = "01-model"
+pytestmark = [
+    pytest.mark.xdist_group("gradescope"),
+    pytest.mark.installs,
+    pytest.mark.skipif(os.geteuid() != 0, reason="Gradescope runs setup.sh as root"),
+]
+
+
+@pytest.fixture(scope="module")
+def root(pristine, tmp_path_factory):
+    course = classroom.copy_course(pristine, tmp_path_factory.mktemp("gradescope") / "course")
+    classroom.set_policy(course, "[limits]\ncpu_seconds = 1\n[credit]\nbias-missing = 0.25")
+    classroom.fitline("gradescope", course.root, LESSON)
+    with tempfile.TemporaryDirectory() as folder:  # not under pytest's, which only root can enter
+        root = Path(folder)
+        root.chmod(0o755)
+        with zipfile.ZipFile(course.root / "gradescope" / f"{LESSON}.zip") as archive:
+            archive.extractall(root / "source")
+            mode = archive.getinfo("run_autograder").external_attr >> 16
+        Path(shutil.copy(root / "source" / "run_autograder", root)).chmod(mode)
+        subprocess.run(["bash", root / "source" / "setup.sh"], check=True)
+        yield root
+
+
+def results(root, content, before=()):
+    for name in ("submission", "results"):
+        shutil.rmtree(root / name, ignore_errors=True)
+        (root / name).mkdir()
+    content = content if isinstance(content, bytes) else json.dumps(content).encode()
+    (root / "submission" / "mine.ipynb").write_bytes(content)
+    subprocess.run([*before, root / "run_autograder"], cwd=root, check=True)
+    return json.loads((root / "results" / "results.json").read_bytes())
+
+
+@pytest.mark.parametrize(
+    ("answer", "points", "said"),
+    [
+        ("return w * x + b", 2, "right"),
+        ("return w * x", 0.5, "expected"),
+        ("while True: pass", 0, "never ends"),
+    ],
+)
+def test_each_exercise_is_a_test_with_its_score(root, answer, points, said):
+    tests = {
+        t["name"]: t
+        for t in results(root, solved(LESSON, predict=f"def predict(x, w, b):\n    {answer}"))[
+            "tests"
+        ]
+    }
+    predict = tests.pop("predict")
+    assert (predict["score"], predict["max_score"], predict["visibility"]) == (points, 2, "visible")
+    assert predict["status"] == ("passed" if points == 2 else "failed")
+    assert said in predict["output"]
+    assert len(tests) >= 3
+    assert all(test["score"] == test["max_score"] for test in tests.values())
+
+
+def test_an_unreadable_upload_says_why_and_keeps_the_earlier_score(root):
+    earlier = [{"submission_time": "2030-01-01T10:00:00.000000-07:00", "score": 7.0}]
+    (root / "submission_metadata.json").write_text(json.dumps({"previous_submissions": earlier}))
+    found = results(root, b"%PDF-1.7")
+    assert found["score"] == 7
+    assert "NOT GRADED. mine.ipynb is a PDF" in found["output"]
+
+
+@pytest.mark.parametrize(
+    "before", [(), (sys.executable, "-c", WITHOUT_LANDLOCK)], ids=["landlock", "without"]
+)
+def test_student_code_reads_no_solution_and_writes_no_result(root, before):
+    source = root / "source"
+    said = {
+        f"open('{source}/packages/solutions/exercises/predict.py')": "PermissionError",
+        f"open('{source}/course/.fitline/course.json')": "PermissionError",
+        f"open('{root}/results/results.json', 'w')": "PermissionError",
+        "import statistics": "right on every input",
+    }
+    for code, expected in said.items():
+        tests = {test["name"]: test for test in results(root, attempt(code), before)["tests"]}
+        assert expected in tests["predict"]["output"]
