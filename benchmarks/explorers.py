@@ -33,6 +33,14 @@ def example_gradients(x, y, w, b):
 def step(x, y, w, b, lr):
     pulls = [example_gradients(xi, yi, w, b) for xi, yi in zip(x, y)]
     return [old - lr * sum(pull) / len(x) for old, pull in zip((w, b), zip(*pulls))]
+# These two lessons ask for whole-array operations, so their functions are the references.
+import numpy as np
+from solutions import minibatch_epoch, train_network
+names = "sqft_living sqft_lot bedrooms bathrooms floors waterfront view condition grade yr_built"
+table = np.column_stack([houses(name) for name in [*names.split(), "lat", "long"]])
+bands = np.array_split(table[:, -2].argsort(), 40)
+north, dear = ([each[rows].mean() for rows in bands] for each in (table[:, -2], y))
+table = (table - table.mean(axis=0)) / table.std(axis=0)
 """
 EXPLORERS = {
     "Fit by hand": "explore.fit_by_hand(x, y, predict, mse)",
@@ -40,6 +48,8 @@ EXPLORERS = {
     "Watch it work": "explore.training(x, y, step)",
     "Learning rate": "explore.learning_rate(feet, y, step)",
     "Closed form": "explore.closed_form(x, y, step)",
+    "Batch size": "explore.batches(table, y, minibatch_epoch)",
+    "Watch it bend": "explore.network(north, dear, train_network)",
 }
 BASELINE = """
 import ipywidgets, matplotlib.pyplot as plt
@@ -50,6 +60,8 @@ def draw(position=0):
     plt.show()
     print(position)
 """
+# The least that any explorer could score: a move waits up to 16.7 ms for the screen's next frame.
+BARE = "import ipywidgets; ipywidgets.IntSlider(max=60, continuous_update=False)"
 BUSY_S = 5  # longer than a sweep takes
 
 # Notes the time of the mouse event behind each new slider position, and the start of the first
@@ -58,6 +70,7 @@ _WATCH = """(cell, nth) => {
     const handle = cell.querySelectorAll("[role=slider]")[nth];
     const shown = () => {
         const view = cell.querySelector(".fitline-view");
+        if (!view && !cell.querySelector(".widget-output")) return held();
         if (!view) return parseInt(cell.querySelector(".jp-RenderedText pre")?.textContent);
         const name = handle.closest(".fitline-control").className.match(/control-(\\w+)/)[1];
         return JSON.parse(view.dataset.at)[name];
@@ -106,7 +119,9 @@ def measure() -> list[Row]:
         page.on("websocket", lambda ws: ws.on("framereceived", lambda f: sizes.append(len(f))))
         cell, _ = _start(page, lab, BASELINE, ".widget-output img", sizes)
         baseline = _latency(_drag(page, cell, 0, inputs=100)[0])
-        rows = []
+        cell, _ = _start(page, lab, BARE, ".noUi-handle", sizes)
+        bare = _latency(_drag(page, cell, 0, inputs=100)[0])
+        rows = [("A bare slider that draws nothing: input to frame, p95", "", bare)]
         for name, source in EXPLORERS.items():
             cell, (appears, done, sent) = _start(page, lab, source, ".fitline-view[data-at]", sizes)
             rows.append((f"{name}: appears, as a kernel's first explorer", f"{appears:.0f} ms", ""))

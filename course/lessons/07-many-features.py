@@ -74,7 +74,7 @@ print("training:", train_features.shape, "  held out:", test_features.shape)
 # %% [markdown]
 # ## Put the columns on one scale
 #
-# Plots run to a million square feet, while `waterfront` is 0 or 1. One learning rate has to serve both weights, and lesson 5 showed how that ends. So we standardise again, each column by its own mean and standard deviation.
+# `sqft_lot` runs to over a million square feet, while `waterfront` is 0 or 1. One learning rate has to serve both weights, and lesson 5 showed how that ends. So we standardise again, each column by its own mean and standard deviation.
 #
 # The held-out houses need care. They must be scaled by the **training houses'** mean and standard deviation, for two reasons. The weights are learnt on that scale, and mean something else on any other. And the held-out houses stand for next year's sales, which we can't see while training. Letting them shape the model in any way is called **leakage**.
 #
@@ -98,7 +98,7 @@ print("minus one row, from every row:", small_table - np.array([1, 2, 3]), sep="
 # %% exercise="standardize_columns"
 
 # %% [markdown]
-# Now train. `descend` below is lesson 4's loop, with your new gradient in it. We compare it with the exact answer from lesson 6's `matrix_fit`.
+# Now train. `descend` below is lesson 4's loop, with your new gradient in it. We compare it with the exact answer from lesson 6's `matrix_fit`. (If your functions use Python loops, allow it half a minute.)
 #
 # **Predict.** With size alone, the RMSE on the held-out houses is \$«268 := rmse(predict_multi(test_z[:, :1], *matrix_fit([train_z[:, 0]], train_price)), test_price)»,000. Will eleven more features halve it? And will the weight on bedrooms be positive or negative?
 
@@ -185,9 +185,9 @@ if ready("predict_multi", "standardize_columns", "minibatch_epoch"):
 #
 # The explorer runs your `minibatch_epoch` on a sample of the houses, for every pair of settings. Answer each question before you move anything.
 #
-# 1. It opens with all the houses in one batch, and crawls. Will a smaller **batch size** get further in the same number of epochs?
+# 1. It opens with the whole sample in one batch, and crawls. Will a smaller **batch size** get further in the same number of epochs?
 # 2. At a batch size of 4, raise **rate α** a notch at a time. What comes between converging and diverging? **Pin this run** keeps a curve for comparison.
-# 3. Find the largest rate that doesn't diverge, first with the largest batch and then with single houses. Is it the same?
+# 3. Find the largest rate that doesn't diverge, first with the largest batch and then with single houses. Is it the same? Then set **other runs** to *shown* for the whole picture.
 
 # %%
 if ready("standardize_columns"):
@@ -206,9 +206,9 @@ if ready("standardize_columns"):
 # | | multiplications, roughly | extra memory |
 # |---|---|---|
 # | normal equation | $nd^2$ to build $X^\top X$, and $d^3$ to solve | $d^2$ numbers |
-# | descent | $2nd$ **for each step** | $n + d$ numbers |
+# | descent | $2 \times n \times d$ **for each step** | $n + d$ numbers |
 #
-# Ten times the features means ten times the work for a step of descent, and at least a hundred times for the normal equation. But descent needs many steps, and computers are remarkably good at multiplying two matrices. So we measure. `dense_problem` makes up a table of any size, with unrelated, standardised features, and `seconds` times a call.
+# Ten times the features means ten times the work for a step of descent, and at least a hundred times for the normal equation. But descent needs many steps, and computers are remarkably good at multiplying two matrices. So we measure. `dense_problem` makes up a table of any size, with unrelated, standardised features, and `seconds` times a call. On these tables, 30 steps bring descent's RMSE within 1% of the exact answer's.
 #
 # **Predict.** With 8,000 rows, which method is faster for 10 features? For 3,000? The cell takes a few seconds.
 
@@ -240,7 +240,7 @@ if ready("gradients_multi"):
 # %% [markdown]
 # Your times are your own machine's, so read the shapes. At the left, expect the normal equation to win easily: for our twelve features it is the right tool. Towards the right, expect its line to climb more steeply. Where the two cross depends on the computer, and on one with many cores it may be beyond the edge of the plot.
 #
-# That race was also kind to descent, because unrelated features make a nearly round bowl. Real features overlap: large houses have more bathrooms. **Correlation** measures this, from 0 for unrelated columns to 1 for columns that rise exactly in step.
+# But that race was kind to descent, because unrelated features make a nearly round bowl. Real features overlap: large houses have more bathrooms. **Correlation** measures this, from 0 for unrelated columns to 1 for columns that rise exactly in step.
 #
 # **Predict.** We give descent the same 30 steps, at nine tenths of its stability limit, on more and more correlated features. They are all standardised. Does it keep up?
 
@@ -267,18 +267,18 @@ if ready("predict_multi", "gradients_multi"):
 #
 # Who has a million features? Anyone who makes one for every street, every product in a shop, or every word that an advert might use. With $d = 1{,}000{,}000$, $X^\top X$ has $10^{12}$ entries. At 8 bytes each, that is **8 terabytes**: the memory of 500 laptops with 16 GB apiece.
 #
-# But a house stands on only one street, so such a table is nearly all zeros. It is **sparse**, and we store only the entries that aren't zero, and which columns they are in:
+# But a house stands on only one street, so such a table is nearly all zeros. It is **sparse**, and we store only the entries that aren't zero, and which columns they are in, counting from 0:
 #
 # | row of $X$ | `columns` | `values` | error |
 # |---|---|---|---|
-# | 2, 0, 0, 1, 0 | 0, 3 | 2, 1 | −1 |
-# | 0, 5, 0, 4, 0 | 3, 1 | 4, 5 | 3 |
+# | `[2, 0, 0, 1, 0]` | `[0, 3]` | `[2, 1]` | −1 |
+# | `[0, 5, 0, 4, 0]` | `[3, 1]` | `[4, 5]` | 3 |
 #
 # A zero adds nothing to a prediction, and nothing to a gradient. So each stored value pulls on its own weight by the value times its row's error, and we add up the pulls on each weight. Both rows have column 3, whose total is $1 \times (-1) + 4 \times 3 = 11$. All five totals are −2, 15, 0, 11 and 0, and multiplying them by $2/n$ gives `dw`.
 #
 # ### Exercise: `sparse_gradients`
 #
-# Neither a Python loop nor the full table will do for a million features. These four tools will:
+# Neither a Python loop nor the full table will do for a million features. These four tools will. In the second, `[:, None]` stands a flat array up as a column, so that each of its numbers lines up with one row.
 
 # %%
 places = np.array([[0, 3], [3, 1]])

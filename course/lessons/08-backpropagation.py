@@ -1,5 +1,5 @@
 # %% [markdown]
-# # 8. Can a model learn where the expensive houses are?
+# # 8. Can a model learn where prices peak?
 #
 # Drive north through King County and prices climb, peak around Seattle and Bellevue, and fall again. No straight line can say that. Today you build a model that bends, a **neural network**, and train it with the chain rule and the update that you already know.
 #
@@ -33,7 +33,7 @@ train_price, test_price = price[~kept_back], price[kept_back]
 train_z, test_z = standardize_columns(all_features[~kept_back], all_features[kept_back])
 
 # %% [markdown]
-# Those are lesson 7's twelve features. We begin with just one, so that we can draw it. Sort the training houses from south to north, cut them into 40 equal bands, and take each band's mean price.
+# Those are lesson 7's twelve features. We begin with just one, so that we can draw it. Sort the training houses from south to north, cut them into 40 bands of about equally many houses, and take each band's mean price.
 
 # %%
 latitude = houses("lat")[~kept_back]
@@ -47,11 +47,11 @@ plots.bands(band_latitude, band_price, {"the best line": band_line})
 # %% [markdown]
 # The best line misses the bands with an RMSE of \$«144 := rmse(band_line, band_price)»,000, and puts the dearest houses at the northern border.
 #
-# ## A hill from two steps
+# ## A hill from two ramps
 #
 # We need a bend, and one kind is enough. The function **tanh** (say "tanch") turns any number into one between −1 and 1: it is 0 at 0, and levels off on both sides.
 #
-# A **unit** is a small linear model followed by that bend. It works out a **score** from the features, with its own weights and bias, and puts the score through tanh. The result is a soft step. The unit's weight sets how sharp the step is, and its bias moves the step sideways. Add a step up to a later step down, and you have a hill.
+# A **unit** is a small linear model followed by that bend. It works out a **score** from the features, with its own weights and bias, and puts the score through tanh. The result is a smooth ramp from one level to another. The unit's weight sets how steep the ramp is, and its bias moves it sideways. Add a ramp up to a later ramp down, and you have a hill.
 
 # %%
 plots.two_units()
@@ -68,7 +68,7 @@ plots.two_units()
 # | $v$ | (m,) | each unit's weight in the prediction |
 # | $b$ | one number | the prediction's bias, as ever |
 #
-# By hand, with one house, $x = 2$, and two units. We will follow this house all the way back.
+# ($A$ and $v$ have nothing to do with lesson 6's letters.) By hand, with one house, $x = 2$, and two units. We will follow this house all the way back.
 #
 # | unit | $W$ | $c$ | score $A$ | $H = \tanh A$ | $v$ | $H \times v$ |
 # |---|---|---|---|---|---|---|
@@ -103,7 +103,7 @@ plots.graph()
 # %% [markdown]
 # As with `dw`, a name such as `dH` means the slope of the loss with respect to `H`. It always has the same shape as `H`, which is the best check you have on your code.
 #
-# The first link is from the loss to each prediction. Call its slope $g$:
+# The first link is from the loss to each prediction. Call its slope $g$, for gradient:
 #
 # $$g_i = \frac{\partial L}{\partial \hat y_i} = \frac{2}{n}(\hat y_i - y_i) .$$
 #
@@ -116,6 +116,8 @@ plots.graph()
 # Our house was predicted at 5. Say that it sold for 4. With $n = 1$, $g = 2$. So `dv` is $2 \times (0,\ 0.8) = (0,\ 1.6)$, `db` is 2, and `dH` is $2 \times (3,\ 5) = (6,\ 10)$.
 #
 # ### Exercise: `output_gradients`
+#
+# Do the same for $n$ houses at once.
 
 # %% exercise="output_gradients"
 
@@ -135,9 +137,11 @@ plots.graph()
 # | first | 6 | 1 | 6 | 12 | 6 |
 # | second | 10 | 0.36 | 3.6 | 7.2 | 3.6 |
 #
-# The second unit got the larger `dH`, yet its weight has the smaller gradient, because it sits on the flatter part of its step. A unit far out on the flat hardly learns at all. That is one more reason to standardise the features.
+# The second unit got the larger `dH`, yet its weight has the smaller gradient, because it sits on the flatter part of its ramp. A unit far out on the flat hardly learns at all. That is one more reason to standardise the features.
 #
 # ### Exercise: `hidden_gradients`
+#
+# Carry `dH` back through the bend, and on to the units' weights and biases.
 
 # %% exercise="hidden_gradients"
 
@@ -167,7 +171,7 @@ if ready("forward", "backprop"):
 #
 # ### Exercise: `numerical_slope`
 #
-# Do that for one entry of $W$. Its gradient has come back through every link, so a slip in any of them will show there.
+# Do that for one entry of $W$. Its gradient has come back through every link, so a slip in any of them will show there. Nudge a copy of $W$: adding $h$ and taking it off again can leave a rounding error in the original.
 
 # %% exercise="numerical_slope"
 
@@ -217,7 +221,7 @@ if ready("backprop", "numerical_slope"):
 explore.network(band_latitude, band_price, train_network, seed=0)
 
 # %% [markdown]
-# Nobody told the units where to put their steps. Each followed its own gradient, and they shared out the work.
+# Nobody told the units where to put their ramps. Each followed its own gradient, until one took the way up and another the way down.
 #
 # ## The start now matters
 #
@@ -248,7 +252,7 @@ if ready("forward", "train_network"):
     plots.bands(band_latitude, band_price, curves)
 
 # %% [markdown]
-# Three starts find the hill. Seed 2 spends both its units on the way up, and is stranded on ground so flat that its loss has nearly stopped falling.
+# Three starts find the hill. Seed 2 never finds the way down. It is stranded on ground so flat that its loss has nearly stopped falling.
 #
 # We can show that this loss is no bowl. Take the network from seed 0 and swap its two units. Their sum is the same, so this different set of parameters has exactly the same loss. Now walk in a straight line from one set to the other.
 #
@@ -267,7 +271,7 @@ if ready("forward", "train_network"):
     plots.walk(shares, losses)
 
 # %% [markdown]
-# Two valleys, with a ridge between them. Halfway, the two units are identical, and can draw only one step. Descent goes downhill from wherever it starts, so it no longer promises the best fit. Wider networks tend to get stranded less often: try `seed=2` in the explorer, and compare widths.
+# Two valleys, with a ridge between them. Halfway, the two units are identical, and can draw only one ramp. Descent goes downhill from wherever it starts, so it no longer promises the best fit. Wider networks tend to get stranded less often: try `seed=2` in the explorer, and compare widths.
 
 # %% question="zero_start"
 

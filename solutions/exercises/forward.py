@@ -109,6 +109,7 @@ DECLARATION = Exercise(
             "A layer multiplies entry by entry and never adds up. `*` is not the matrix product.",
             {"H @ v": "H * v"},
             {"X @ W": "X * W"},
+            {"X @ W": "X * W", "H @ v": "H * v"},
         ),
         Mistake(
             "sum-without-axis",

@@ -107,6 +107,8 @@ DECLARATION = Exercise(
             "so they must run down each column: compare the shapes (n, d) and (n,).",
             {"X.T @ error": "X @ error"},
             {"X.T @ error": "(X * error).sum(axis=0)"},
+            {"X.T @ error": "X * error"},
+            {"2 / n * (X.T @ error)": "2 * np.mean(X * error)"},
         ),
         Mistake(
             "sum-without-axis",
@@ -114,6 +116,7 @@ DECLARATION = Exercise(
             "so add over the houses only: a sum or a mean with no `axis` takes everything.",
             {"X.T @ error": "np.sum(X.T @ error)"},
             {"X.T @ error": "np.mean(X.T @ error)"},
+            {"X.T @ error": "np.mean(X.T @ error) * n"},
         ),
         Mistake(
             "wrong-axis",
@@ -139,6 +142,19 @@ DECLARATION = Exercise(
             "n × n table. Keep the predictions and `y` both flat.",
             {"b) - y": "b) - y[:, None]"},
             {"b) - y": "b)[:, None] - y"},
+            {"b) - y": "b) - y[:, None]", "error.sum()": "error.sum() / n"},
+            {"b) - y": "b)[:, None] - y", "error.sum()": "error.sum() / n"},
+        ),
+        Mistake(
+            "transpose-misplaced",
+            "The transpose is in the predictions, and not in the gradient. A prediction runs along "
+            "a row of `X`; a weight's gradient runs down a column.",
+            {"predict_multi(X,": "predict_multi(X.T,", "X.T @ error": "X @ error"},
+        ),
+        Mistake(
+            "db-not-returned",
+            "Only `dw` comes back. Return `db` after it.",
+            "return 2 / len(y) * (X.T @ (X @ w + b - y))",
         ),
         Mistake(
             "missing-x",

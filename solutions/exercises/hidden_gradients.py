@@ -120,6 +120,14 @@ DECLARATION = Exercise(
             {"X.T @ dA": "dA @ X.T"},
         ),
         Mistake(
+            "elementwise-product",
+            "`X` and `dA` are multiplied entry by entry. `dW` pairs every feature with every unit "
+            "and adds over the houses, which is a matrix product.",
+            {"X.T @ dA": "X.T * dA"},
+            {"X.T @ dA": "X * dA"},
+            {"X.T @ dA": "(X * dA).sum(axis=0)"},
+        ),
+        Mistake(
             "result-transposed",
             "`dW` has a row for each unit. Like `W`, it should have a row for each feature.",
             {"X.T @ dA": "dA.T @ X"},

@@ -85,6 +85,11 @@ DECLARATION = Exercise(
             common=True,
         ),
         Mistake(
+            "empty-last-batch",
+            "When `batch_size` divides n exactly, the loop goes round once more with no houses.",
+            {"0, len(order),": "0, len(order) + 1,"},
+        ),
+        Mistake(
             "first-batch-skipped",
             "The loop starts too far into `order`. Positions begin at 0.",
             {"range(0,": "range(1,"},
@@ -95,6 +100,11 @@ DECLARATION = Exercise(
             "Only one of `X` and `y` is shuffled, so houses get other houses' prices.",
             {"y[rows]": "y[start : start + batch_size]"},
             {"X[rows]": "X[start : start + batch_size]"},
+        ),
+        Mistake(
+            "prices-not-picked",
+            "The batch's rows are picked out of `X`, but `y` is passed whole. Pick from both.",
+            {"y[rows]": "y"},
         ),
         Mistake(
             "shuffled-twice",

@@ -175,6 +175,18 @@ DECLARATION = Exercise(
             {"n * totals": "n * pulls.sum(axis=0)"},
         ),
         Mistake(
+            "errors-missing",
+            "The stored values are added up as they are. Multiply each by its row's error.",
+            {" * error[:, None]": ""},
+        ),
+        Mistake(
+            "positions-not-whole",
+            "Fractions are used as positions. `np.bincount` takes the positions first, from "
+            "`columns`, and then the amounts.",
+            {"columns.ravel(), pulls.ravel()": "pulls.ravel(), columns.ravel()"},
+            raises=r"Cannot cast array data from dtype\('float64'\) to dtype\('int",
+        ),
+        Mistake(
             "pulls-counted",
             "`dw` counts how many rows have each feature. `np.bincount` needs the pulls as well, "
             "or it adds 1 for each.",

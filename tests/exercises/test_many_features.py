@@ -59,7 +59,7 @@ def test_mini_batches_with_a_falling_rate_come_close_to_lstsq(training):
     w, b, rng = np.zeros(12), 0.0, np.random.default_rng(0)
     for epoch in range(12):
         w, b = minibatch_epoch(Z, y, w, b, 0.02 * 0.6**epoch, 64, rng.permutation(len(y)))
-    assert_allclose([*w, b], least_squares(Z, y), atol=0.5)
+    assert_allclose([*w, b], least_squares(Z, y), atol=1.5)  # the largest weight is 159
 
 
 @quick
@@ -128,6 +128,16 @@ def test_the_sparse_problem_is_scaled_and_well_conditioned_at_any_size(d):
     assert set(np.count_nonzero(X, axis=0)) == {6}
     assert_allclose(np.mean(X**2, axis=0), 1)
     assert 15 < np.linalg.cond(X.T @ X) < 25
+
+
+@pytest.mark.parametrize("d", [10, 300])
+def test_thirty_steps_come_within_one_per_cent_on_tables_as_wide_as_the_race_s(d):
+    X, y = dense_problem(800, d)  # the same ratio of rows to features as 8,000 to 3,000
+    w, b = np.zeros(d), 0.0
+    for _ in range(30):
+        w, b = minibatch_epoch(X, y, w, b, 0.35, len(y), np.arange(len(y)))
+    least = np.linalg.norm(X @ np.linalg.lstsq(X, y)[0] - y)
+    assert np.linalg.norm(X @ w + b - y) < 1.01 * least
 
 
 @pytest.mark.parametrize("correlation", [0, 0.5, 0.9])

@@ -5,11 +5,12 @@ The browser tests import this in the kernel too. A new explorer needs one entry 
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
-from fitline import explore, houses
-from fitline.explore import by_hand, gap, inputs, one_house, rates, watch
+from fitline import explore, held_out, houses
+from fitline.explore import batch_sizes, bending, by_hand, gap, inputs, one_house, rates, watch
 from fitline.explore.drawing.scene import frame, joined
 
 FEET, PRICE = houses("sqft_living"), houses("price") / 1000
@@ -82,6 +83,65 @@ CASES = {
         explore.closed_form, gap.scene, {"step": step, "normal_equation": normal_equation}
     ),
 }
+
+
+def minibatch_epoch(X, y, w, b, lr, batch_size, order):
+    for start in range(0, len(y), batch_size):
+        rows = order[start : start + batch_size]
+        pulls = 2 * (X[rows] @ w + b - y[rows]) / len(rows)
+        w, b = w - lr * pulls @ X[rows], b - lr * pulls.sum()
+    return w, b
+
+
+def train_network(X, y, W, c, v, b, lr, batches):
+    for rows in batches:
+        H = np.tanh(X[rows] @ W + c)
+        g = lr * 2 * (H @ v + b - y[rows]) / len(rows)
+        back = np.outer(g, v) * (1 - H**2)
+        W, c, v, b = W - X[rows].T @ back, c - back.sum(axis=0), v - g @ H, b - g.sum()
+    return W, c, v, b
+
+
+@dataclass(frozen=True)
+class Trainer:
+    """An explorer that has only the student's function to run, and data of its own."""
+
+    explorer: Callable
+    builder: Callable
+    clean: Callable
+    functions: dict
+    data: tuple
+
+    def show(self, data=None, **changes):
+        return self.explorer(*(data or self.data), **self.functions | changes)
+
+    def scene(self, data=None, **changes):
+        return self.builder(self.clean(*(data or self.data)), **self.functions | changes)
+
+
+_NAMES = "sqft_living sqft_lot bedrooms bathrooms floors waterfront view condition grade yr_built"
+_KEPT = ~held_out()
+_RAW = np.column_stack([houses(name) for name in [*_NAMES.split(), "lat", "long"]])[_KEPT]
+_ROWS = np.array_split(np.argsort(_RAW[:, -2], kind="stable"), 40)
+TABLE = (_RAW - _RAW.mean(axis=0)) / _RAW.std(axis=0), PRICE[_KEPT]
+BANDS = tuple(np.array([each[rows].mean() for rows in _ROWS]) for each in (_RAW[:, -2], TABLE[1]))
+TRAINERS = {
+    "batches": Trainer(
+        explore.batches,
+        batch_sizes.scene,
+        batch_sizes.sample,
+        {"minibatch_epoch": minibatch_epoch},
+        TABLE,
+    ),
+    "network": Trainer(
+        explore.network,
+        bending.scene,
+        partial(inputs.points, x_label=bending.LATITUDE),
+        {"train_network": train_network},
+        BANDS,
+    ),
+}
+EVERY = CASES | TRAINERS
 
 
 def at(scene, **labels):

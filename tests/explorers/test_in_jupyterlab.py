@@ -12,10 +12,10 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import browser
-from explorers.cases import CASES
+from explorers.cases import EVERY
 from fitline.explore.drawing.scene import Slider, frame, joined
 
-EACH = pytest.mark.parametrize("name", CASES)
+EACH = pytest.mark.parametrize("name", EVERY)
 ROOT = Path(__file__).parents[2]
 
 _TEXTS = """(box) => {
@@ -46,7 +46,7 @@ _PIXELS = "(box) => [...box.querySelectorAll('.fitline-plot canvas')].map((c) =>
 @pytest.fixture(scope="module")
 def session(tmp_path_factory):
     folder = tmp_path_factory.mktemp("explorers")
-    cells = [f"from explorers.cases import CASES\nCASES[{name!r}].show()" for name in CASES]
+    cells = [f"from explorers.cases import EVERY\nEVERY[{name!r}].show()" for name in EVERY]
     browser.write_notebook(folder / "all.ipynb", cells)
     python = os.environ.get("FITLINE_TEST_PYTHON", sys.executable)
     env = {"PYTHONPATH": os.pathsep.join([str(ROOT / "tests"), str(ROOT / "course")])}
@@ -55,7 +55,7 @@ def session(tmp_path_factory):
         errors, requests = browser.console_errors(page), []
         page.on("request", lambda request: requests.append(request.url))
         browser.run_all(page)
-        page.locator(".fitline-view[data-at]").nth(len(CASES) - 1).wait_for()
+        page.locator(".fitline-view[data-at]").nth(len(EVERY) - 1).wait_for()
         yield page, errors, requests, lab
 
 
@@ -69,7 +69,7 @@ def page(session):
 
 
 def explorer(page, name):
-    return page.locator(".fitline-explorer").nth(list(CASES).index(name))
+    return page.locator(".fitline-explorer").nth(list(EVERY).index(name))
 
 
 def slider(box, label):
@@ -94,7 +94,7 @@ def expected(scene, positions):
 
 @EACH
 def test_every_position_of_every_control_shows_python_s_numbers_by_keyboard(page, name):
-    box, scene = explorer(page, name), CASES[name].scene()
+    box, scene = explorer(page, name), EVERY[name].scene()
     positions = {}
     for control in scene.controls:
         if isinstance(control, Slider):
@@ -190,8 +190,8 @@ def test_a_pinned_run_stays_until_it_is_cleared(page):
 def test_each_theme_repaints_fits_800_pixels_and_satisfies_axe(page, theme):
     page.set_viewport_size({"width": 800, "height": 1000})
     browser.set_theme(page, theme)
-    expect(page.locator(".fitline-dark")).to_have_count(len(CASES) * (theme == browser.DARK))
-    for name in CASES:
+    expect(page.locator(".fitline-dark")).to_have_count(len(EVERY) * (theme == browser.DARK))
+    for name in EVERY:
         box = explorer(page, name)
         box.get_by_role("slider").last.press("Home")
         before = box.evaluate(_PIXELS)
@@ -206,13 +206,13 @@ def test_each_theme_repaints_fits_800_pixels_and_satisfies_axe(page, theme):
 def test_the_static_figure_shows_only_where_the_widget_cannot(session):
     page, *_, lab = session
     stills = page.locator(".fitline-still img")
-    expect(stills).to_have_count(len(CASES))
+    expect(stills).to_have_count(len(EVERY))
     assert not any(each.is_visible() for each in stills.all())
     browser.run_command(page, "docmanager:save")
     (lab.folder / "reopened.ipynb").write_bytes((lab.folder / "all.ipynb").read_bytes())
     other = page.context.new_page()
     browser.open_notebook(other, lab, "reopened.ipynb")
-    for i in range(len(CASES)):
+    for i in range(len(EVERY)):
         other.locator(".jp-OutputArea-output img").nth(i).wait_for(state="visible")
     assert other.locator(".fitline-view").count() == 0
     other.close()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,6 +21,7 @@ RATES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5)
 MOST_ROWS, MOST_FEATURES = 256, 100  # single houses at every rate must still take under a second
 _SIZES = (1, 4, 16, 64)
 _NEAR = 0.03  # a run has converged when this share of the way down is left, at most
+_HEADROOM = 1.3
 _RUNAWAY = 1000  # a run is stopped at this many times its starting RMSE
 _SYMBOLS: dict[str, tuple[Literal["disc", "cross", "diamond"], s.Ink]] = {
     "converging": ("disc", "green"),
@@ -132,9 +133,13 @@ def scene(data: Sample, minibatch_epoch: Function) -> s.Scene:
     size, alpha = By("batch", list(map(str, sizes))), By("rate", [number(r) for r in RATES])
     word, curves = table(lambda run: run.word), table(curve)
     ending = table(lambda run: number(run.scores[-1], 4) if _finished(run) else "off the chart")
+    top = _HEADROOM * start
+    # Cut off at the top, or its "off the chart" would be written over this run's.
+    whole = curves.table[-1].clip(max=0.999 * top)
+    whole[:, 1:][np.maximum.accumulate(whole, axis=1)[:, :-1] >= 0.999 * top] = np.nan
     lines = [
         Line([-1, EPOCHS + 1], [least] * 2, 1.2, "dashed", label="least possible"),
-        Line(epochs, By("rate", curves.table[-1]), 1.6, "dotted", ink="grey", label="one batch"),
+        Line(epochs, By("rate", whole), 1.6, "dotted", ink="grey", label="all in one batch"),
         Line(epochs, curves, 2.4, beads=True, ink="orange", label="this run", pin=True),
     ]
     setting = ("batches of ", size, " at α = ", alpha)
@@ -145,13 +150,14 @@ def scene(data: Sample, minibatch_epoch: Function) -> s.Scene:
         [
             s.Slider("batch", "batch size", size.table, len(sizes) - 1),
             s.Slider("rate", "rate α", alpha.table, RATES.index(0.01)),
+            s.Switch("others", "other runs", ["hidden", "shown"]),
         ],
         [
             s.Panel(
                 f"Training on {taken}",
                 ("The RMSE by epoch for ", *setting, f", from {number(start, 4)} to ", ending, "."),
                 panels.padded("epoch", 0, EPOCHS, 0.03),
-                s.Axis("RMSE (in the units of y)", 0, 1.3 * start),
+                s.Axis("RMSE (in the units of y)", 0, top),
                 lines,
             ),
             _map(runs, ("The current run, ", *setting, ", is ", word, ".")),
@@ -186,32 +192,45 @@ def _finished(run: Run) -> bool:
 
 
 def _map(runs: list[list[Run]], current: tuple[str | By, ...]) -> s.Panel:
-    everything = [run for row in runs for run in row]
-    slow = [run for run in everything if run.word == "crawling"]
-    across, up = [run.rate for run in slow], [run.size for run in slow]
-    marks: list[s.Mark] = [s.Dots(across, up, 2.0, ink="grey", label="crawling")] * bool(slow)
-    for word, (shape, ink) in _SYMBOLS.items():
-        for i, run in enumerate(run for run in everything if run.word == word):
-            marks.append(Marker(run.rate, run.size, shape, ink=ink, label="" if i else word))
-    sizes = [row[0].size for row in runs]
+    """A symbol for each run. The others start hidden, since they give away what is to predict."""
+    sizes, revealed = [row[0].size for row in runs], By("others", [False, True])
+    marks: list[s.Mark] = [
+        _symbol(run.word, run.rate, run.size, revealed) for row in runs for run in row
+    ]
+    here = By("rate", np.array(RATES)), By("batch", np.array(sizes))
+    for word in ("crawling", *_SYMBOLS):
+        applies = By("batch rate", [[run.word == word for run in row] for row in runs])
+        marks.append(_symbol(word, *here, applies))
+        marks.append(
+            _symbol(word, np.array(np.nan), np.array(np.nan), True, word)
+        )  # for the legend
     # The axes are logarithmic, so a frame of one size is a fixed multiple of its centre.
     wide, tall = 1.35 ** np.array([-1, 1, 1, -1, -1]), 1.45 ** np.array([-1, -1, 1, 1, -1])
     frame = By("rate", np.outer(RATES, wide)), By("batch", np.outer(sizes, tall))
-    marks.append(Line(*frame, 2, ink="orange", label="this run"))
+    marks.append(Line(*frame, 2, ink="orange"))
     limits = [
         f"{row[0].size}: " + next((number(r.rate) for r in row if r.word == "diverging"), "none")
         for row in runs
     ]
+    summary = By("others", ["", f" First rate to diverge, by batch size: {'; '.join(limits)}."])
     return s.Panel(
-        "How every run went",
-        (
-            f"A map of the runs. First rate to diverge, by batch size: {'; '.join(limits)}. ",
-            *current,
-        ),
+        "How the runs went",
+        ("A map of batch size against rate. ", *current, summary),
         s.Axis("rate α (log scale)", RATES[0] / 1.6, RATES[-1] * 1.6, log=True),
         s.Axis("batch size (log scale)", 0.6, sizes[-1] * 1.7, log=True),
         marks,
     )
+
+
+def _symbol(word: str, x: Any, y: Any, shown: bool | By, label: str = "") -> s.Mark:
+    if word in _SYMBOLS:
+        shape, ink = _SYMBOLS[word]
+        return Marker(x, y, shape, ink=ink, shown=shown, label=label)
+    across, up = (
+        By(at.controls, at.table[:, None]) if isinstance(at, By) else np.array([at])
+        for at in (x, y)
+    )
+    return s.Dots(across, up, 2.0, ink="grey", shown=shown, label=label)
 
 
 def _why(run: Run, per_epoch: int) -> str:

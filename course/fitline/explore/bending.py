@@ -36,25 +36,30 @@ class Run:
     x: np.ndarray
     y: np.ndarray
 
+    @property
+    def frames(self) -> list[list[np.ndarray]]:
+        """A network for every frame: the last one stays in view once the run has stopped."""
+        return self.networks + self.networks[-1:] * (len(STEPS) - len(self.networks))
+
     def units(self, at: np.ndarray) -> np.ndarray:
-        """What each unit adds at these x, by frame, unit and x. NaN once the run has stopped."""
-        added = np.full((len(STEPS), self.width, len(at)), np.nan)
+        """What each unit adds at these x, by frame, unit and x."""
         weights, shifts, heights = (
-            np.reshape([network[i] for network in self.networks], (-1, self.width, 1))
+            np.reshape([network[i] for network in self.frames], (-1, self.width, 1))
             for i in range(3)
         )
-        added[: len(self.networks)] = heights * np.tanh(weights * at + shifts)
-        return added
+        return heights * np.tanh(weights * at + shifts)
 
     def curves(self, at: np.ndarray) -> np.ndarray:
         """The predictions at these x, by frame."""
-        biases = np.resize([network[3] for network in self.networks], (len(STEPS), 1))
+        biases = np.array([[network[3]] for network in self.frames])
         return self.units(at).sum(axis=1) + biases
 
     @cached_property
     def scores(self) -> np.ndarray:
-        """The RMSE by frame."""
-        return np.linalg.norm(self.curves(self.x) - self.y, axis=1) / len(self.y) ** 0.5
+        """The RMSE by frame. NaN once the run has stopped."""
+        scores = np.linalg.norm(self.curves(self.x) - self.y, axis=1) / len(self.y) ** 0.5
+        scores[len(self.networks) :] = np.nan
+        return scores
 
 
 def network(
@@ -112,7 +117,7 @@ def scene(data: Points, train_network: Function, seed: int = 0) -> s.Scene:
     fitted = table(lambda run: centre + spread * run.curves(grid_z))
     history = table(lambda run: spread * run.scores, "width rate")
     now = By("step", times), table(lambda run: spread * run.scores)
-    reach = 0.7 * float(np.ptp(few.y))
+    reach = 0.9 * float(np.ptp(few.y))
     sampled = f"Trained on {len(few.x)} of the {len(data.x):,} points." * (len(few.x) < len(data.x))
     return s.Scene(
         "Watch it bend",
@@ -135,7 +140,7 @@ def scene(data: Points, train_network: Function, seed: int = 0) -> s.Scene:
             ),
             s.Panel(
                 "What each unit adds",
-                ("One soft step for each unit, at ", *setting, ". They add up to the curve."),
+                ("One ramp for each unit, at ", *setting, ". They add up to the curve."),
                 across,
                 s.Axis("change in the prediction", -reach, reach),
                 [Line(unit_x, unit_y, 1.6, ink="orange", opacity=0.8)],
@@ -186,10 +191,10 @@ def _state(run: Run, frame: int, straight: float) -> tuple[str, str]:
     """A headline and a sentence, from what the run did, because the function may be wrong."""
     score = run.scores[frame]
     if frame == 0:
-        return "A random start.", "The units' steps are in random places. Press Play to train."
+        return "A random start.", "The units' ramps are in random places. Press Play to train."
     if np.isnan(score):
-        stopped = STEPS[len(run.networks)]
-        return "Diverged.", f"The parameters grew too large to draw by step {stopped}."
+        last = STEPS[len(run.networks) - 1]
+        return "Diverged.", f"The parameters ran away, so the plots stay as at step {last}."
     if score > run.scores[0]:
         return "Going uphill.", "The error is larger than it was at the random start."
     if score >= straight:

@@ -40,7 +40,7 @@ def two_units() -> None:
     x = np.linspace(-4, 4, 200)
     fig, (left, right) = figure(2, height=3.2)
     left.plot(x, np.tanh(x), color=BLUE, linewidth=2)
-    left.set(title="One unit is a soft step", xlabel="score a", ylabel="tanh(a)")
+    left.set(title="One unit is a smooth ramp", xlabel="score A", ylabel="H = tanh(A)")
     up, down = np.tanh(2 * x + 2), -np.tanh(2 * x - 2)
     _curves(right, x, {"their sum": up + down, "tanh(2x + 2)": up, "−tanh(2x − 2)": down})
     right.legend(frameon=False, loc="upper left", fontsize=8)
@@ -49,8 +49,8 @@ def two_units() -> None:
         ax.axhline(0, color=GREY, linewidth=0.6)
     show(
         fig,
-        "Left: tanh is level at −1, rises through 0 and levels off at 1. Right: a step up at "
-        "x = −1 and a step down at x = 1 add up to a hill between them.",
+        "Left: tanh is level at −1, rises through 0 and levels off at 1. Right: a ramp up at "
+        "x = −1 and a ramp down at x = 1 add up to a hill between them.",
     )
 
 
