@@ -198,6 +198,11 @@ def test_the_static_figure_draws_the_first_frame():
     assert walk.get_xydata()[-1] == pytest.approx([238.03, 59.43], abs=0.005)
 
 
+def test_the_static_figure_of_something_that_plays_shows_its_end(outputs):
+    CASES["training"].show()
+    assert "epoch: 60;" in outputs[-1]["text/plain"]
+
+
 def test_importing_the_explorers_loads_neither_widgets_nor_matplotlib():
     code = "import sys; from fitline import diagnose, explore; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

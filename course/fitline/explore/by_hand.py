@@ -58,8 +58,9 @@ def scene(data: Points, predict: Function | None = None, mse: Function | None = 
     miss_text, w_text, b_text = By("w b", numbers(miss, 4)), labels(ws), labels(bs)
     where = ("w = ", By("w", w_text), " and b = ", By("b", b_text))
     few, curve = panels.handful(data, _STICKS), By("w b", line_y)
+    misses = f"{len(few.x)} of " * (len(few.x) < len(data.x)) + "the misses"
     marks = [
-        Sticks(few.x, few.y, line_x, curve, ink="text", label=f"{len(few.x)} of the misses"),
+        Sticks(few.x, few.y, line_x, curve, ink="text", label=misses),
         Dots(few.x, few.y, 2.4),
         Line(line_x, curve, 2.6, ink="orange", label="your line"),
     ]

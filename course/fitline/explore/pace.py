@@ -50,8 +50,7 @@ def steps(count: int | None) -> str:
         return "more steps than could ever be run"
     if count < 1000:
         return f"{count} step{'' if count == 1 else 's'}"
-    rough = float(f"{count:.2g}")
-    return f"about {rough:,.0f} steps" if rough < 1e10 else f"about {number(rough)} steps"
+    return f"about {_rough(count)} steps"
 
 
 def pace(bowl: Bowl, rate: float, epochs: int) -> Pace:
@@ -86,9 +85,9 @@ def pace(bowl: Bowl, rate: float, epochs: int) -> Pace:
             "crawling",
             f"The valley is {number(narrowness(bowl), 3)} times more curved across than along. "
             f"Its walls keep α below {limit}, and at this α each step covers only "
-            f"{_percent(rate * bowl.curvatures[1])} of the way along its floor. {takes}",
+            f"{_fraction(rate * bowl.curvatures[1])} of the way along its floor. {takes}",
         )
-    share = _percent(min(rate * bowl.curvatures[0], 1))
+    share = _fraction(min(rate * bowl.curvatures[0], 1))
     why = f"α is far below the limit of {limit}" if kept > 0.8 else "There are too few steps"
     return Pace("crawling", f"{why}: each step covers at most {share} of the way down. {takes}")
 
@@ -119,5 +118,10 @@ def _apart_from_one(factor: float) -> str:
     return next((text for d in range(3, 16) if (text := number(factor, d)) != "1"), "1")
 
 
-def _percent(share: float) -> str:
-    return f"{number(100 * share, 2)}%"
+def _fraction(share: float) -> str:
+    return f"{number(100 * share, 2)}%" if share >= 1e-4 else f"one part in {_rough(1 / share)}"
+
+
+def _rough(count: float) -> str:
+    rounded = float(f"{count:.2g}")
+    return f"{rounded:,.0f}" if rounded < 1e10 else number(rounded)

@@ -73,10 +73,8 @@ def scene(data: Points, step: Function | None = None) -> s.Scene:
         Line(edges, final, 2.6, ink="orange", label="last line", pin=True),
         Line(edges, best, 1.2, "dashed", label="best"),
     ]
-    rings, bottoms = (
-        np.array([panels.contours(k) for k in bowls]),
-        np.array([k.bottom for k in bowls]),
-    )
+    rings = np.array([panels.contours(bowl) for bowl in bowls])
+    bottoms = np.array([bowl.bottom for bowl in bowls])
     walk = [table(lambda run: run.spots[:, 0]), table(lambda run: run.spots[:, 1])]
     path = [
         Line(By("scale", rings[:, 0]), By("scale", rings[:, 1]), 1, ink="grey", opacity=0.55),
@@ -84,21 +82,16 @@ def scene(data: Points, step: Function | None = None) -> s.Scene:
         Marker(By("scale", bottoms[:, 0]), By("scale", bottoms[:, 1]), "cross", label="least loss"),
     ]
     across, up = zip(*map(panels.bowl_axes, bowls), strict=True)
-    curve = Line(
-        np.arange(EPOCHS + 1),
-        table(lambda r: r.losses),
-        2.2,
-        ink="orange",
-        label="this run",
-        pin=True,
-    )
+    losses = table(lambda run: run.losses)
+    curve = Line(np.arange(EPOCHS + 1), losses, 2.2, ink="orange", label="this run", pin=True)
     ending = ("w = ", w, " and b = ", b, " after ", taken, " steps.")
-    start = int(np.abs(np.log(np.array(rates) / (0.06 * bowls[1].limit))).argmin())
+    scale = int(narrowness(bowls[1]) < narrowness(bowls[0]))  # open on the kinder of the two
+    start = int(np.abs(np.log(np.array(rates) / (0.06 * bowls[scale].limit))).argmin())
     return s.Scene(
         "The learning rate",
         "What happens just past the limit? Where will the limit go when you change the scale of x?",
         [
-            s.Switch("scale", "scale of x", scales, 1),
+            s.Switch("scale", "scale of x", scales, scale),
             s.Slider(
                 "rate", "rate α", alpha.table, start, By("scale", [_ruler(k, rates) for k in bowls])
             ),

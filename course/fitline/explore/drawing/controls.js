@@ -5,7 +5,7 @@ const PIN_STYLES = [
   { tag: "B", ink: "purple", dash: [2, 4] },
   { tag: "C", ink: "blue", dash: [9, 4, 1, 4] },
   { tag: "D", ink: "grey", dash: [] },
-].map((style) => ({ ...style, width: 1.6, beads: false }));
+].map((style) => ({ ...style, width: 1.6 }));
 
 // The kernel has no use for the controls' positions, and JupyterLab takes longer over its "busy"
 // and "idle" replies than we take to draw. Where this fails, the explorer is slower but still right.

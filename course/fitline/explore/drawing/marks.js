@@ -91,7 +91,7 @@ const PAINTERS = {
     }
     pen.stroke();
     let last = [Infinity, Infinity];
-    for (const point of beads ? points : []) {
+    for (const point of beads && !tag ? points : []) {
       if (!within(view, ...point) || Math.hypot(point[0] - last[0], point[1] - last[1]) < 2) continue;
       disc(pen, ...(last = point), 2.3);
     }

@@ -1,4 +1,4 @@
-"""A scene's first frame as a matplotlib figure, for wherever widgets can't render."""
+"""One frame of a scene as a matplotlib figure, for wherever widgets can't render."""
 
 from html import escape
 
@@ -23,31 +23,34 @@ _SHAPES = {"disc": "o", "cross": "x", "diamond": "D"}
 
 
 def still(scene: s.Scene) -> tuple[str, str]:
-    """The first frame as HTML, and as plain text."""
-    first = s.frame(scene)
-    values = "; ".join(f"{s.joined(name)}: {s.joined(value)}" for name, value in first.readouts)
-    state = f"{s.joined(first.headline)} {s.joined(first.sentence)}".strip()
-    lines = [f"{first.title} (a still: run this cell in Jupyter to move it).", *first.notices]
+    """The opening frame, with whatever can be played at its end, as HTML and as plain text."""
+    played = {name for each in scene.buttons if each.every_ms for name in each.controls.split()}
+    ends = {each.name: len(each.options) - 1 for each in scene.controls if each.name in played}
+    shown = s.frame(scene, **ends)
+    values = "; ".join(f"{s.joined(name)}: {s.joined(value)}" for name, value in shown.readouts)
+    state = f"{s.joined(shown.headline)} {s.joined(shown.sentence)}".strip()
+    lines = [f"{shown.title} (a still: run this cell in Jupyter to move it).", *shown.notices]
     lines = [line for line in (*lines, f"{values}.", state) if line]
-    alt = " ".join(s.joined(panel.alt) for panel in first.panels)
-    html = canvas.image_tag(figure(first), alt) + "".join(f"<p>{escape(t)}</p>" for t in lines)
+    alt = " ".join(s.joined(panel.alt) for panel in shown.panels)
+    html = canvas.image_tag(figure(shown), alt) + "".join(f"<p>{escape(t)}</p>" for t in lines)
     return html, "\n".join(lines)
 
 
-def figure(first: s.Scene) -> Figure:
+def figure(shown: s.Scene) -> Figure:
     """One frame's panels, side by side."""
     # Fixed margins, because an automatic layout would draw everything twice.
     fig = Figure(figsize=(9.6, 3.0))
     margins = {"left": 0.07, "right": 0.98, "bottom": 0.16, "top": 0.9, "wspace": 0.32}
-    widths = [2.4 if panel.wide else 1 for panel in first.panels]
+    widths = [2.4 if panel.wide else 1 for panel in shown.panels]
     row = fig.subplots(1, len(widths), squeeze=False, width_ratios=widths, gridspec_kw=margins)[0]
-    for ax, panel in zip(row, first.panels, strict=True):
+    for ax, panel in zip(row, shown.panels, strict=True):
         _draw_axes(ax, panel)
         for mark in panel.marks:
             if mark.shown:
                 _draw(ax, mark)
         if ax.get_legend_handles_labels()[0]:
-            ax.legend(loc="upper left", fontsize=7, framealpha=0.7)
+            falling = ax.get_yscale() == "log"  # a loss, which leaves the upper right free
+            ax.legend(loc="upper right" if falling else "upper left", fontsize=7, framealpha=0.7)
     return fig
 
 
