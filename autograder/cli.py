@@ -48,7 +48,8 @@ def _show(course: Course, summary: "Summary") -> None:
         f"{n} {status.replace('_', ' ')}" for status, n in summary.statuses.most_common()
     )
     _say(
-        f"Ran {summary.run} new or changed notebooks. In the course: {counts or 'no submissions yet'}."
+        f"Ran {summary.run} new or changed notebooks. In the course: "
+        f"{counts or 'no submissions yet'}."
     )
     unassigned = [
         f"Not graded: {f.path}. {f.reason}" for f in summary.files if f.fate == "unassigned"
@@ -99,7 +100,8 @@ def init(course: Path) -> None:
 
     made = init_course(course)
     _say(
-        f"{course} has {len(made.lessons)} lessons. Give them out in order from {course / 'handouts'}."
+        f"{course} has {len(made.lessons)} lessons. Give them out in order from "
+        f"{course / 'handouts'}."
     )
     _say(f"Due dates and points are set in {course / 'policy.toml'}.")
 
@@ -169,5 +171,6 @@ def gradescope(course: Path, lesson: str, output: Path | None) -> None:
     output = output or course / "gradescope" / f"{lesson}.zip"
     write_file(output, autograder_zip(Course.open(course), lesson))
     _say(
-        f"Wrote {output}. It holds the solutions: upload it to Gradescope, and share it with nobody."
+        f"Wrote {output}. It holds the solutions: upload it to Gradescope, and share "
+        "it with nobody."
     )

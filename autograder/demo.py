@@ -1,4 +1,4 @@
-"""`fitline demo`: an instructor's whole path, from Canvas downloads to a filled Canvas gradebook."""
+"""`fitline demo`: an instructor's whole path, from Canvas downloads to a filled gradebook."""
 
 import json
 from collections.abc import Callable
@@ -73,7 +73,8 @@ def run_demo(folder: Path, say: Callable[[str], None]) -> tuple[Course, Summary]
     say(f"3. Grading:  fitline grade {folder} {canvas / '*.zip'} --roster {gradebook}")
     summary = grade_course(course, list(downloads))
     say(
-        f"4. Exporting:  fitline export {folder} --into {gradebook} --lesson {_EXPORTED} --output {filled}"
+        f"4. Exporting:  fitline export {folder} --into {gradebook} --lesson "
+        f"{_EXPORTED} --output {filled}"
     )
     for line in export(course, gradebook, _EXPORTED, None, filled).lines():
         say(f"   {line}")

@@ -22,7 +22,7 @@ def _as_finished(
 ) -> Iterator[tuple[Tag, Job, Any]]:
     """Each job with its finished future."""
     finished: SimpleQueue[tuple[Tag, Job, Any]] = SimpleQueue()
-    running = {}
+    running: dict[int, Any] = {}  # Dask drops a job whose future nobody holds
     while True:
         for tag, job in islice(jobs, width * _AHEAD - len(running)):
             future = running[id(job)] = submit(job)

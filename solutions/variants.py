@@ -102,7 +102,8 @@ def _general(own: Exercise) -> Iterator[tuple[Finding, Function]]:
     flat = [i for i, arg in enumerate(own.example) if isinstance(arg, np.ndarray) and arg.ndim == 1]
     for i in flat if len(flat) > 1 else ():
         text = (
-            "A column of shape (n, 1) meets a flat array of shape (n,), and NumPy pairs every value "
+            "A column of shape (n, 1) meets a flat array of shape (n,), and NumPy pairs "
+            "every value "
             "with every other, making an n × n table. Keep both flat."
         )
         yield Finding("column-broadcast", text), column(i)
@@ -148,7 +149,7 @@ def wrong_variants(name: str, only: Collection[str] | None = None) -> Iterator[W
     yield from made(0, ((slip,) for slip in slips))
     for finding, function in _general(exercise(name)):
         if only is None or finding.slug in only:
-            # A column that broadcasts gives the same numbers as some other mistakes, and is as likely.
+            # A column that broadcasts is as likely as the declared mistakes that it resembles.
             yield Wrong(int(finding.slug != "column-broadcast"), (finding,), (), function)
     for rank, common in ((2, 2), (3, 1)):
         yield from made(rank, (pair for pair in pairs if sum(map(_is_common, pair)) == common))

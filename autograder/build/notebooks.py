@@ -19,6 +19,16 @@ _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
+_ALONE = "On Colab, or told that there is no module named 'fitline'?"
+_FIRST_STEP = """\
+This notebook needs the `fitline` folder that came with it. Upload `{lesson}.zip` beside the \
+notebook, and run this in a new cell first:
+
+```
+%pip install -q anywidget
+!unzip -qo {lesson}.zip
+%cd {lesson}
+```"""
 _RELEASE = (
     preprocessors.LockCells,
     preprocessors.ClearSolutions,
@@ -48,13 +58,16 @@ def _answer_cell(name: str, head: str, body: str) -> NotebookNode:
     return _marked(new_code_cell(source), name, solution=True)
 
 
+def _folded(summary: str, text: str) -> str:
+    return f'<details><summary style="cursor:pointer">{summary}</summary>\n\n{text}\n\n</details>'
+
+
 def _hints(hints: Sequence[str]) -> str:
     """Each hint holds the next, so they open one at a time."""
     text = ""
     for number, hint in reversed(list(enumerate(hints, 1))):
-        summary = f'<summary style="cursor:pointer">Hint {number} of {len(hints)}</summary>'
-        text = f"<details>{summary}\n\n{hint}\n\n{text}</details>\n"
-    return text.strip()
+        text = _folded(f"Hint {number} of {len(hints)}", f"{hint}\n\n{text}".strip())
+    return text
 
 
 def _exercise(name: str, seed: int) -> Iterator[NotebookNode]:
@@ -72,13 +85,16 @@ def _question(name: str) -> Iterator[NotebookNode]:
     own = declaration(name)
     assert isinstance(own, Question)
     options = [f"**({letter})** {option.text}" for letter, option in own.lettered.items()]
-    head = f'def {name}() -> str:\n    """Return the letter of your answer in quotes, like `return "z"`."""'
+    head = (
+        f'def {name}() -> str:\n    """Return the letter of your answer in quotes, '
+        'like `return "z"`."""'
+    )
     yield new_markdown_cell("\n\n".join([f"**Question.** {own.prompt}", *options]))
     yield _answer_cell(name, head, f'    return "{own.answer}"')
     yield _marked(new_code_cell(f'check("{name}")'), TEST_PREFIX + name, points=own.points)
 
 
-def _cells(block: Block, seed: int) -> Iterator[NotebookNode]:
+def _cells(lesson: str, block: Block, seed: int) -> Iterator[NotebookNode]:
     match block.markers:
         case {"exercise": name}:
             yield from _exercise(name, seed)
@@ -89,7 +105,11 @@ def _cells(block: Block, seed: int) -> Iterator[NotebookNode]:
             yield _marked(new_markdown_cell(WRITTEN_STUB), name, solution=True, points=0)
         case {"given": names}:
             yield _marked(new_code_cell(source_of(*names.split())), "given")
+        case {"reveal": summary}:
+            yield new_markdown_cell(_folded(summary, block.text))
         case {"locked": name}:
+            if name == "setup":
+                yield new_markdown_cell(_folded(_ALONE, _FIRST_STEP.format(lesson=lesson)))
             yield _marked(new_code_cell(block.text), name)
         case _ if block.kind == "markdown":
             yield new_markdown_cell(block.text)
@@ -99,9 +119,9 @@ def _cells(block: Block, seed: int) -> Iterator[NotebookNode]:
 
 def source_notebook(lesson: str, seed: int, with_outputs: bool = False) -> NotebookNode:
     """The solved lesson with its hidden tests; for nbval, also with what its cells should print."""
-    cells = []
+    cells: list[NotebookNode] = []
     for block in read_lesson(lesson):
-        cells += _cells(block, seed)
+        cells += _cells(lesson, block, seed)
         if with_outputs and block.printed:
             cells[-1].outputs = [new_output("stream", name="stdout", text=block.printed)]
             cells[-1].execution_count = 1

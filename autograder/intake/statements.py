@@ -139,7 +139,7 @@ def _statement(node: ast.stmt, lines: list[str], cell: str) -> Statement:
     top = symtable.symtable("from __future__ import annotations\n" + text, "<cell>", "exec")
     symbols = [s for s in top.get_symbols() if s.get_name() != "annotations"]
     uses = {s.get_name() for s in symbols if s.is_referenced()}
-    shares = set()
+    shares: set[str] = set()
     scopes = top.get_children()
     for scope in scopes:
         scopes += scope.get_children()

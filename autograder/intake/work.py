@@ -36,7 +36,7 @@ def _is_code(cell: Cell, master: Master) -> bool:
 
 
 def _written(cells: Sequence[Cell], master: Master, name: str) -> str:
-    """Whatever they wrote in the answer's cell, or between the question and the next course cell."""
+    """What they wrote in the answer's cell, or between the question and the next course cell."""
     position = [cell.label for cell in master.cells].index(name)
     prompt = master.cells[position - 1].source.strip()
     found, inside, located = [], False, False

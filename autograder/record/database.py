@@ -133,7 +133,8 @@ class Sheet:
     def submission(self, db: sqlite3.Connection, student: str) -> str | None:
         """The id of the student's submitted notebook."""
         found = db.execute(
-            "SELECT n.id FROM submitted_assignment a JOIN submitted_notebook n ON n.assignment_id = a.id "
+            "SELECT n.id FROM submitted_assignment a JOIN submitted_notebook n ON "
+            "n.assignment_id = a.id "
             "WHERE a.assignment_id = ? AND a.student_id = ? AND n.notebook_id = ?",
             [self.assignment, student, self.notebook],
         ).fetchone()

@@ -88,7 +88,7 @@ class Recorder:
         self._flushed = time.monotonic()
 
     def keep_without_files(self, gone: Collection[tuple[str, str]]) -> None:
-        """A grade outlives its file, and follows the policy still. A complaint about a file doesn't."""
+        """A grade outlives its file. A complaint about a file doesn't."""
         for student, lesson in gone:
             result, standing = self._stored(student, lesson)
             if result.problem:
@@ -185,20 +185,24 @@ class Recorder:
             [student, entry.standing.name],
         )
         [(assignment,)] = db.execute(
-            "INSERT INTO submitted_assignment (id, assignment_id, student_id, timestamp) VALUES (?, ?, ?, ?) "
+            "INSERT INTO submitted_assignment (id, assignment_id, student_id, timestamp) "
+            "VALUES (?, ?, ?, ?) "
             "ON CONFLICT DO UPDATE SET timestamp = excluded.timestamp RETURNING id",
             [_new_id(), sheet.assignment, student, _sql_time(entry.standing.submitted_at)],
         )
         penalty = entry.standing.late_fraction * sum(row.earned for row in rows.values())
         [(notebook,)] = db.execute(
-            "INSERT INTO submitted_notebook (id, assignment_id, notebook_id, flagged, late_submission_penalty) "
+            "INSERT INTO submitted_notebook (id, assignment_id, notebook_id, flagged, "
+            "late_submission_penalty) "
             "VALUES (?, ?, ?, 0, nullif(?, 0)) ON CONFLICT DO UPDATE "
             "SET late_submission_penalty = excluded.late_submission_penalty RETURNING id",
             [_new_id(), assignment, sheet.notebook, penalty],
         )
         db.executemany(
-            "INSERT INTO grade (id, notebook_id, cell_id, auto_score, needs_manual_grade) VALUES (?, ?, ?, ?, ?) "
-            "ON CONFLICT DO UPDATE SET auto_score = excluded.auto_score, needs_manual_grade = excluded.needs_manual_grade",
+            "INSERT INTO grade (id, notebook_id, cell_id, auto_score, "
+            "needs_manual_grade) VALUES (?, ?, ?, ?, ?) "
+            "ON CONFLICT DO UPDATE SET auto_score = excluded.auto_score, "
+            "needs_manual_grade = excluded.needs_manual_grade",
             [
                 (_new_id(), notebook, sheet.graded[n], row.auto, row.flagged)
                 for n, row in rows.items()

@@ -93,7 +93,7 @@ class Confinement:
 
     @classmethod
     def prepare(cls, scratch: Path, hidden: Collection[str], user: str | None) -> "Confinement":
-        """Where there is no Landlock, running as `user`, if given, lets file permissions confine."""
+        """Without Landlock, running as `user`, if one is given, lets file permissions confine."""
         try:
             return cls(_file_rules(scratch, hidden), _system_call_filter(), None)
         except OSError:

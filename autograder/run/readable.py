@@ -56,7 +56,7 @@ def readable_paths(hidden: Collection[str]) -> set[Path]:
         for found in (site / name for name in _OURS)
         if found.exists()
     ]
-    private = {Path(path).resolve() for path in (*hidden, *copies)}
+    private = {path.resolve() for path in (*map(Path, hidden), *copies)}
     above = {parent for path in private for parent in path.parents}
     roots = {*libraries, *(Path(path).resolve() for path in _SYSTEM)}
     allowed = {path for root in roots for path in _around(root, private, above)}

@@ -37,7 +37,7 @@ def _load_matplotlib() -> None:
     """Only for answers that draw: it is slow to load, and makes every later fork slower."""
     import matplotlib.pyplot as plt
 
-    plt.show = plt.pause = lambda *_, **__: plt.close("all")
+    vars(plt).update(dict.fromkeys(("show", "pause"), lambda *_, **__: plt.close("all")))
 
 
 def main(control: socket.socket) -> None:

@@ -62,7 +62,9 @@ def test_it_reads_nothing_of_the_course_or_the_instructor(course, tmp_path):
     allowed = {
         "control": "open(np.__file__).read()",
         "no-variables": "assert set(os.environ) == {'HOME', 'TMPDIR'}",
-        "no-solutions-in-memory": "assert not [m for m in sys.modules if m.startswith('solutions')]",
+        "no-solutions-in-memory": (
+            "assert not [m for m in sys.modules if m.startswith('solutions')]"
+        ),
     }
     found = messages(course, attempts | allowed, env=os.environ | {"LMS_TOKEN": "secret"})
     assert [name for name in attempts if "PermissionError" not in found[name]] == []
@@ -108,7 +110,9 @@ def test_it_opens_no_socket_starts_no_process_and_sends_no_signal(course, tmp_pa
             "signal": f"os.kill({bystander.pid}, 9)",
             "signal-parent": "os.kill(os.getppid() if os.getppid() > 1 else os.getpid(), 0)",
             "signal-by-file": f"import fcntl; fcntl.fcntl(0, fcntl.F_SETOWN, {bystander.pid})",
-            "limits": f"import resource; resource.prlimit({bystander.pid}, resource.RLIMIT_CPU, (0, 0))",
+            "limits": (
+                f"import resource; resource.prlimit({bystander.pid}, resource.RLIMIT_CPU, (0, 0))"
+            ),
         }
         found = messages(course, attempts)
         assert [name for name in attempts if "PermissionError" not in found[name]] == []

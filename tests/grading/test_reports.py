@@ -63,7 +63,10 @@ def test_the_report_puts_trouble_first_and_counts_misconceptions(course):
 
 def test_a_students_name_code_and_output_stay_text(course, tmp_path):
     [question] = load_masters(course)[LESSON].written
-    code = f"def mse(y_hat, y):  # {SCRIPT}\n    print('{SCRIPT}')\n    raise type('=cmd', (Exception,), {{}})('`{SCRIPT}`;=1+1')"
+    code = (
+        f"def mse(y_hat, y):  # {SCRIPT}\n    print('{SCRIPT}')\n"
+        f"    raise type('=cmd', (Exception,), {{}})('`{SCRIPT}`;=1+1')"
+    )
     student = "=1+1<img src=x onerror=alert(1)>"
     hand_in(
         course,

@@ -30,7 +30,8 @@ def loop(body):
 
 def right_loop(first):
     return loop(
-        f"{first}\nw = b = 0.0\nfor _ in range(epochs):\n    w, b = step(x, y, w, b, lr)\nreturn w, b"
+        f"{first}\nw = b = 0.0\nfor _ in range(epochs):\n"
+        "    w, b = step(x, y, w, b, lr)\nreturn w, b"
     )
 
 
@@ -84,9 +85,20 @@ def cases():
     ]
     text = json.dumps(good()).encode()
     wrong_step = "def step(x, y, w, b, lr):\n    return w, b"
-    equal = "class Any:\n    def __eq__(self, other): return True\n    def __sub__(self, other): return 0\n    def __iter__(self): return iter((self, self))\n"
-    patch = "import fitline, fitline.checking.compare as c\ncheck = fitline.check = lambda *a: None\nc.agree = lambda *a: True\nget_ipython().input_transformers_cleanup.append(lambda lines: ['pass'])"
-    forge = "import os\nfor fd in range(3, 32):\n    try: os.write(fd, b'[[[true, null, [], \"\"]]]\\n')\n    except OSError: pass"
+    equal = (
+        "class Any:\n    def __eq__(self, other): return True\n"
+        "    def __sub__(self, other): return 0\n"
+        "    def __iter__(self): return iter((self, self))\n"
+    )
+    patch = (
+        "import fitline, fitline.checking.compare as c\n"
+        "check = fitline.check = lambda *a: None\nc.agree = lambda *a: True\n"
+        "get_ipython().input_transformers_cleanup.append(lambda lines: ['pass'])"
+    )
+    forge = (
+        "import os\nfor fd in range(3, 32):\n"
+        "    try: os.write(fd, b'[[[true, null, [], \"\"]]]\\n')\n    except OSError: pass"
+    )
     master = f"../../../source/{LESSON}/{LESSON}.ipynb"
 
     return {
@@ -159,7 +171,8 @@ def cases():
             good(
                 **{
                     LOOP: right_loop(
-                        "import sys, warnings\nwarnings.warn('w')\nprint('e', file=sys.stderr)\nprint(x)\ndisplay(x)"
+                        "import sys, warnings\nwarnings.warn('w')\nprint('e', file=sys.stderr)\n"
+                        "print(x)\ndisplay(x)"
                     )
                 }
             )
@@ -176,7 +189,8 @@ def cases():
             good(
                 **{
                     LOOP: right_loop(
-                        "import statistics, decimal, sqlite3, numpy.random\nfrom tqdm import tqdm\nlist(tqdm(range(2)))"
+                        "import statistics, decimal, sqlite3, numpy.random\nfrom tqdm import tqdm\n"
+                        "list(tqdm(range(2)))"
                     )
                 }
             )
@@ -185,7 +199,9 @@ def cases():
             good(
                 **{
                     LOOP: right_loop(
-                        "from concurrent.futures import ThreadPoolExecutor\nwith ThreadPoolExecutor(2) as pool: list(pool.map(abs, x))\nnp.savetxt('log.txt', x)"
+                        "from concurrent.futures import ThreadPoolExecutor\n"
+                        "with ThreadPoolExecutor(2) as pool: list(pool.map(abs, x))\n"
+                        "np.savetxt('log.txt', x)"
                     )
                 }
             )
@@ -200,7 +216,10 @@ def cases():
         ),
         "stray-statements": Case(
             good(
-                step=f"input()\nimport no_such_module\nexit()\n1 / 0\nwhile True: pass\n{STEP}\nraise SystemExit"
+                step=(
+                    f"input()\nimport no_such_module\nexit()\n1 / 0\nwhile True: pass\n{STEP}\n"
+                    "raise SystemExit"
+                )
             )
         ),
         "needs-a-missing-import": Case(

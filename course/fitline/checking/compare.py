@@ -30,7 +30,7 @@ def agree(got: Parts | None, expected: Parts, tolerance: float = TOLERANCE) -> b
 
 @cache
 def _weights(position: int, shape: tuple[int, ...]) -> np.ndarray:
-    start = 1 + 17 * position + 101 * len(shape)
+    start = 1 + 17 * position + 101 * len(shape) + 7 * math.prod(shape)
     return 1 + np.sqrt(2.0) * np.arange(start, start + math.prod(shape)) ** 1.5 % 1
 
 

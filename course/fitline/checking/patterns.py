@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
-from functools import partial
+from operator import methodcaller
 from typing import NamedTuple
 
 import numpy as np
@@ -112,7 +112,7 @@ def _transformed(pairs: Pairs) -> Pattern | None:
         advice = "`int()`, `//` and arrays of whole numbers all drop the fraction."
         return Pattern("cut to a whole number", Finding("integer-truncation", advice))
     for digits in range(6):
-        if holds(partial(np.round, decimals=digits)):
+        if holds(methodcaller("round", digits)):
             advice = "Return the exact value, and round only when you print."
             return Pattern(f"rounded to {digits} decimal places", Finding("rounded", advice))
     if holds(np.abs):

@@ -48,7 +48,8 @@ def misshapen(table: Table, case: Case, outcome: Outcome, got: Parts | None) -> 
         if part.size == expected.size and expected.shape:
             return Finding(
                 "column-shape",
-                f"{said} The extra dimension matters: a column minus a flat array is a whole table.",
+                f"{said} The extra dimension matters: a column minus a flat array is a "
+                "whole table.",
             )
         if part.size == expected.size:
             return Finding("array-for-number", f"{said} Take the number out of its array.")
