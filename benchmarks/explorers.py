@@ -1,6 +1,10 @@
 """How soon each explorer appears, how much it sends, and how closely it follows a real drag.
 
 Everything is measured in JupyterLab in Chromium, beside `ipywidgets.interact` with matplotlib.
+
+A drag gets two 95th percentiles, both ending in the frame that shows the move. The first starts
+when the mouse moves. Chromium holds a move back until its next frame, up to 16.7 ms whatever the
+page does, so the second, "in the page", starts when the page is given the move.
 """
 
 import random
@@ -60,12 +64,12 @@ def draw(position=0):
     plt.show()
     print(position)
 """
-# The least that any explorer could score: a move waits up to 16.7 ms for the screen's next frame.
+# The least that any explorer could score.
 BARE = "import ipywidgets; ipywidgets.IntSlider(max=60, continuous_update=False)"
 BUSY_S = 5  # longer than a sweep takes
 
-# Notes the time of the mouse event behind each new slider position, and the start of the first
-# frame after each redraw. An explorer records its position in data-at; the baseline prints it.
+# Notes the times of the mouse event behind each new slider position, and of the first frame
+# after each redraw. An explorer records its position in data-at; the baseline prints it.
 _WATCH = """(cell, nth) => {
     const handle = cell.querySelectorAll("[role=slider]")[nth];
     const shown = () => {
@@ -77,11 +81,11 @@ _WATCH = """(cell, nth) => {
     };
     const held = () => Math.round(handle.getAttribute("aria-valuenow"));
     const log = (window.drag = { inputs: [], frames: [], ticks: [], shown, held });
-    let [stamp, position, drawn] = [0, held(), shown()];
-    const note = (event) => { stamp = event.timeStamp; };
+    let [stamps, position, drawn] = [null, held(), shown()];
+    const note = (event) => { stamps = [event.timeStamp, performance.now()]; };
     addEventListener("mousemove", note, true);
     const changes = new MutationObserver(() => {
-        if (held() !== position) log.inputs.push([stamp, (position = held())]);
+        if (held() !== position) log.inputs.push([stamps, (position = held())]);
     });
     changes.observe(handle, { attributeFilter: ["aria-valuenow"] });
     let next = requestAnimationFrame(function tick() {
@@ -156,8 +160,8 @@ def _start(
     return page.locator(".jp-Notebook .jp-Cell").nth(1), (appears, done, sum(sizes))
 
 
-def _drag(page: Any, cell: Any, nth: int, inputs: int) -> tuple[list[float], float]:
-    """Sweep a slider until it has moved so often. Gives each move's wait in ms, and frames/s."""
+def _drag(page: Any, cell: Any, nth: int, inputs: int) -> tuple[list[np.ndarray], float]:
+    """Sweep a slider until it has moved so often. Gives each move's waits in ms, and frames/s."""
     handle = cell.get_by_role("slider").nth(nth)
     handle.hover()
     track = cell.locator(".noUi-base").nth(nth).bounding_box()
@@ -167,7 +171,7 @@ def _drag(page: Any, cell: Any, nth: int, inputs: int) -> tuple[list[float], flo
     page.mouse.down()
     page.mouse.move(xs[0], y)
     page.wait_for_timeout(1000 if inputs > 1 else 100)
-    waits: list[float] = []
+    waits: list[np.ndarray] = []
     gaps: list[float] = []
     direction = 1
     while len(waits) < inputs:
@@ -179,7 +183,7 @@ def _drag(page: Any, cell: Any, nth: int, inputs: int) -> tuple[list[float], flo
         log = page.evaluate("drag.stop()")
         for when, position in log["inputs"]:
             caught_up = (t for t, at in log["frames"] if direction * (at - position) >= 0)
-            waits.append(next(caught_up) - when)
+            waits.append(next(caught_up) - np.array(when))
         gaps += np.diff(log["ticks"]).tolist()
         direction = -direction
     page.mouse.move(xs[len(xs) // 2], y)  # so that the next slider has something to show
@@ -187,10 +191,11 @@ def _drag(page: Any, cell: Any, nth: int, inputs: int) -> tuple[list[float], flo
     return waits, 1000 / float(np.mean(gaps))
 
 
-def _latency(waits: list[float]) -> str:
-    return f"{np.percentile(waits, 95):.1f} ms"
+def _latency(waits: list[np.ndarray]) -> str:
+    whole, in_page = np.percentile(waits, 95, axis=0)
+    return f"{whole:.1f} ms ({in_page:.1f} in the page)"
 
 
 if __name__ == "__main__":
     for row in measure():
-        print("{:<62} {:>26} {:>10}".format(*row))
+        print("{:<62} {:>44} {:>32}".format(*row))

@@ -40,7 +40,8 @@ def handful(data: Points, most: int) -> Points:
     drawn = data.sample(MOST_DOTS)
     chosen = order = drawn.x.argsort(kind="stable")
     if len(order) > most:
-        wanted = np.linspace(*np.quantile(drawn.x, [0.002, 0.99]), most)
+        low, high = np.quantile(drawn.x, [0.002, 0.99])
+        wanted = np.linspace(low, high, most)
         ranks, turn = drawn.x[order].searchsorted(wanted), np.arange(most)
         # Where several wishes fall on one point, its neighbours take the rest.
         chosen = order[np.minimum(np.maximum.accumulate(ranks - turn), len(order) - most) + turn]
