@@ -101,7 +101,8 @@ const PAINTERS = {
     if (!tip && points.length > 1) return signpost(pen, view, (points[0][0] + end[0]) / 2, end[1]);
     if (x.length > 2 && tip && !within(view, ...end)) {
       arrowhead(pen, tip[2], tip[3], Math.atan2(tip[3] - tip[1], tip[2] - tip[0]), 12);
-      caption(pen, view, "off the chart", tip[2] + 46, tip[3] + 14);
+      const roomAbove = tip[3] > view.top + 24;
+      caption(pen, view, "off the chart", tip[2] + 46, tip[3] + (roomAbove ? -15 : 18));
     }
   },
 
