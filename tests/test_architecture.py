@@ -37,6 +37,7 @@ def test_the_helper_needs_only_what_a_hand_out_requires():
         "numpy",
         "matplotlib",
         "mpl_toolkits",
+        "PIL",
         "ipywidgets",
         "anywidget",
         "IPython",

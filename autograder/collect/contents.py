@@ -1,8 +1,10 @@
 """Looks into one file: which lesson it is, and whether any work was done in it."""
 
+import os
 import zlib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from autograder.collect.entries import DAMAGE, Entry
 from autograder.intake.master import Master, lesson_of
@@ -21,20 +23,30 @@ class Content:
 class Reader:
     masters: Mapping[str, Master]
     limit_mb: int
+    scratch: Path
+    unpacked: dict[Entry, Path] = field(default_factory=dict)  # notebooks, ready to be moved
 
-    def content(self, entry: Entry) -> Content:
+    def unpack(self, entries: Sequence[Entry]) -> list[Content]:
+        """Like `content`, but each notebook is kept, so that filing it needn't unzip it again."""
+        return [self.content(entry, keep=True) for entry in entries]
+
+    def content(self, entry: Entry, keep: bool = False) -> Content:
         try:
             check_size(entry.size, self.limit_mb)
             with entry.open() as file:
                 start = file.read(256)
                 if b"{" not in start:  # spares reading data sets and videos
                     return Content()
-                notebook = read_notebook(start + file.read(entry.size))
+                whole = start + file.read(entry.size)
+            notebook = read_notebook(whole)
         except (Unreadable, *DAMAGE):
             return Content()
         lesson = lesson_of(notebook, self.masters.values())
         if lesson is None:
             return Content()
+        if keep:
+            path = self.unpacked[entry] = self.scratch / os.urandom(16).hex()
+            path.write_bytes(whole)
         sources = {cell.source.strip() for cell in notebook.cells}
         return Content(lesson, bool(sources - self.masters[lesson].sources - {""}))
 

@@ -4,6 +4,7 @@ import re
 import shutil
 import stat
 import tempfile
+import threading
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -49,6 +50,7 @@ class Lister:
         self.source, self.scratch = source, scratch
         self.bytes_left, self.entries_left = MAX_BYTES, MAX_ENTRIES
         self.archives: dict[Path, zipfile.ZipFile] = {}
+        self._opening = threading.Lock()
 
     def close(self) -> None:
         while self.archives:
@@ -135,7 +137,8 @@ class Lister:
         return entries
 
     def _open(self, path: Path, member: zipfile.ZipInfo) -> IO[bytes]:
-        return self._zip(path).open(member)
+        with self._opening:
+            return self._zip(path).open(member)
 
     def _zip(self, path: Path) -> zipfile.ZipFile:
         """Only the last few stay open, as a class can have more zips than a process has files."""

@@ -4,6 +4,7 @@ import os
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +26,7 @@ from autograder.lms.systems import systems
 from autograder.policy import Policy
 from autograder.results import FileFate
 
+_UNZIPPERS = 3  # unzipping lets go of the interpreter, so it overlaps with parsing
 _OTHER_ARCHIVES = (".7z", ".gz", ".rar", ".tar", ".tgz")
 
 
@@ -52,7 +54,7 @@ def collect(
             sources = list(_sources(course, paths or [course.root], scratch, stack))
             register = Register(course)
             follow_timezone(course, policy)
-            store = Store(course, policy, Reader(masters, policy.limits.notebook_mb), scratch)
+            store = Store(course, policy, Reader(masters, policy.limits.notebook_mb, scratch), scratch)
             return [fate for source in sources for fate in _collect(source, store, register)]
     except OSError as error:
         raise FitlineError(f"Collecting stopped: {error}. It is safe to run it again.") from None
@@ -119,10 +121,14 @@ def _collect(source: Source, store: Store, register: Register) -> Iterator[FileF
 def _file(
     download: Download, source: Source, store: Store, register: Register
 ) -> Iterator[FileFate]:
-    """Files are read once to tell their lessons and again to be copied, so none is held."""
     yield from download.fates
     lms, handins = download.lms, download.handins
-    contents = [[store.reader.content(file.entry) for file in h.files] for h in handins]
+    threads = ThreadPoolExecutor(_UNZIPPERS)
+    try:
+        files = ([file.entry for file in handin.files] for handin in handins)
+        contents = list(threads.map(store.reader.unpack, files))
+    finally:
+        threads.shutdown(cancel_futures=True)
     expected = set_lessons(contents)
     students = register.identify([handin.upload for handin in handins], lms, expected)
     for handin, content in zip(handins, contents, strict=True):

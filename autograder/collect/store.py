@@ -101,7 +101,9 @@ class Store:
         names: list[str] = []
         for file in attempt.files:
             names.append(free_name(file.path[-1], names))
-            if problem := copy(file.entry, folder / names[-1]) or file.entry.problem:
+            if unpacked := self.reader.unpacked.pop(file.entry, None):
+                unpacked.rename(folder / names[-1])
+            elif problem := copy(file.entry, folder / names[-1]) or file.entry.problem:
                 receipt = replace(receipt, notes=(*receipt.notes, f"{names[-1]} {problem}."))
         for name, content in stamps.items():
             (folder / name).write_bytes(content)

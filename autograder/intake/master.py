@@ -76,12 +76,11 @@ class Master:
             and not _flags(cell)["grade"]
         )
 
-    def likeness(self, notebook: Notebook, defined: set[str]) -> tuple[int, int]:
+    def likeness(self, sources: set[str], defined: set[str]) -> tuple[int, int]:
         """How much of this lesson is there: first its own cells, then names it asks for."""
-        shared = sum(cell.source.strip() in self.sources for cell in notebook.cells if cell.source)
-        return shared if shared > len(self.cells) // 4 else 0, len(
-            defined.intersection(self.exercises)
-        )
+        shared = len(self.sources & sources)
+        enough = shared > len(self.cells) // 4
+        return shared * enough, len(defined.intersection(self.exercises))
 
 
 def _flags(cell: dict[str, Any]) -> dict[str, Any]:
@@ -104,6 +103,7 @@ def lesson_of(notebook: Notebook, masters: Iterable[Master]) -> str | None:
     """The lesson that the notebook's content belongs to, whatever the file is called."""
     code = "\n".join(cell.source for cell in notebook.cells if cell.kind == "code")
     defined = {function or variable for function, variable in _DEFINED.findall(code)}
+    sources = {cell.source.strip() for cell in notebook.cells}
     # Of equally likely lessons the later wins, as its given cell repeats the earlier's answers.
-    likeness, lesson = max((m.likeness(notebook, defined), m.lesson) for m in masters)
+    likeness, lesson = max((m.likeness(sources, defined), m.lesson) for m in masters)
     return lesson if any(likeness) else None

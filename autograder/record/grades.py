@@ -14,7 +14,7 @@ def _open_questions(result: Result, standing: Standing, rows: dict[str, Row]) ->
     doubts = standing.doubts + result.doubts if first in rows and rows[first].flagged else ()
     return [
         *doubts,
-        *[f"To accept the score, press Resolve on `{first}` in formgrader."] * bool(doubts),
+        *[f"To settle this, enter a score for `{first}` in formgrader."] * bool(doubts),
         *(
             f"`{name}` changed after it was marked."
             for name in standing.changed

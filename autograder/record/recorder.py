@@ -165,7 +165,7 @@ class Recorder:
             elif not result.problem and not (most and result.written.get(name)):
                 auto = 0.0  # nothing to mark
             flagged = name in changed or row._replace(auto=auto).unmarked
-            # A doubt waits on the first exercise, where formgrader's Resolve button settles it.
+            # A doubt waits on the first exercise, where a score from formgrader settles it.
             if doubt and result.answers and name == result.answers[0].exercise:
                 flagged |= row.flagged or not settled_before
             rows[name] = row._replace(auto=auto, flagged=flagged)

@@ -23,7 +23,7 @@ def gradebook(course):
 
 
 def mark(course, cell, points):
-    """What formgrader does when a score is typed in, or Resolve is pressed."""
+    """What formgrader does when a score is typed in."""
     with gradebook(course) as book:
         grade = book.find_grade(cell, LESSON, LESSON, STUDENT)
         grade.manual_score, grade.needs_manual_grade = points, False
@@ -79,7 +79,9 @@ def test_a_doubt_stays_until_it_is_resolved(course):
     hand_in(course, STUDENT, LESSON, solved(LESSON))
     hand_in(course, STUDENT, LESSON, solved(LESSON, mse=HALVED), "older.ipynb")
     assert standing(course) == standing(course) == ("needs_review", 0)
-    mark(course, f"check_{load_masters(course)[LESSON].exercises[0]}", None)
+    first, points = next(iter(load_masters(course)[LESSON].points.items()))
+    assert f"enter a score for `{first}`" in classroom.grades(course)[STUDENT]["notes"]
+    mark(course, f"check_{first}", points)
     assert standing(course) == ("graded", 0)
 
 
@@ -134,7 +136,8 @@ def test_a_mark_given_in_formgrader_reaches_grades_csv(course):
         page.route(
             lambda url: not url.startswith(lab.url), lambda route: route.fulfill(body=mathjax)
         )
-        page.goto(f"{lab.url}/formgrader/submissions/{submission}/?token={lab.token}")
+        page.goto(f"{lab.url}/lab?token={lab.token}")
+        page.goto(f"{lab.url}/formgrader/submissions/{submission}/")
         page.wait_for_function("document.getElementById('check_mse').placeholder === '0'")
         assert answer in page.inner_text("body")
         assert page.evaluate("window.hacked") is None

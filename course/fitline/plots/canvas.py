@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 from IPython.display import display
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from PIL import Image  # which matplotlib brings with it
 
 # From the Okabe-Ito palette, which stays distinct under colour blindness.
 BLUE, ORANGE, GREEN, RED, PURPLE = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7"
@@ -36,8 +38,13 @@ def scatter_houses(ax: Axes, x: np.ndarray, y: np.ndarray) -> None:
 
 def image_tag(fig: Figure, alt: str) -> str:
     """The figure as HTML, because JupyterLab gives a plain image output no alt text."""
+    fig.set_dpi(1.5 * _PIXELS_PER_INCH)
+    canvas = FigureCanvasAgg(fig)
+    canvas.draw()
+    # With a palette it takes a third of the space in every notebook that is saved and handed in.
+    picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
     png = BytesIO()
-    fig.savefig(png, format="png", dpi=1.5 * _PIXELS_PER_INCH)
+    picture.quantize(method=Image.Quantize.FASTOCTREE).save(png, "png")
     return (
         f'<img alt="{escape(alt)}" width="{fig.get_figwidth() * _PIXELS_PER_INCH:.0f}" '
         f'style="max-width:100%" src="data:image/png;base64,{b64encode(png.getvalue()).decode()}">'
