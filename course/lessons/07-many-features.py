@@ -10,7 +10,9 @@
 # - train on small batches of houses, and choose a learning rate to suit them;
 # - say when descent beats the normal equation, and when it doesn't.
 #
-# Allow about 60 minutes. Run the next three cells first: the second holds the functions of earlier lessons.
+# **Time:** about 60 minutes.
+#
+# Run the next three cells. The second gives you the functions from earlier lessons.
 
 # %% locked="setup"
 import numpy as np
@@ -32,7 +34,7 @@ kept_back = held_out()
 train_features, train_price = all_features[~kept_back], price[~kept_back]
 test_features, test_price = all_features[kept_back], price[kept_back]
 print("training:", train_features.shape, "  held out:", test_features.shape)
-#> training: (17291, 12)   held out: (4322, 12)
+# > training: (17291, 12)   held out: (4322, 12)
 
 # %% [markdown]
 # `sqft_lot` is the area of the plot, `grade` rates the quality of the building, and `lat` and `long` say how far north and east it stands.
@@ -82,18 +84,18 @@ print("training:", train_features.shape, "  held out:", test_features.shape)
 #
 # ### Exercise: `standardize_columns`
 #
-# One new piece of NumPy helps. A sum, mean or standard deviation can run in one direction only: `axis=0` goes down each column, and `axis=1` along each row.
+# One new piece of NumPy helps. A sum, mean or standard deviation can run in one direction only: `axis=0` goes down each column, and `axis=1` along each row. (`table.sum(axis=0)` is another way to write `np.sum(table, axis=0)`, and the same goes for `mean` and `std`.)
 
 # %%
 small_table = np.array([[1, 2, 3], [10, 20, 30]])
 print("down each column:", small_table.sum(axis=0))
 print("along each row:  ", small_table.sum(axis=1))
 print("minus one row, from every row:", small_table - np.array([1, 2, 3]), sep="\n")
-#> down each column: [11 22 33]
-#> along each row:   [ 6 60]
-#> minus one row, from every row:
-#> [[ 0  0  0]
-#>  [ 9 18 27]]
+# > down each column: [11 22 33]
+# > along each row:   [ 6 60]
+# > minus one row, from every row:
+# > [[ 0  0  0]
+# >  [ 9 18 27]]
 
 # %% exercise="standardize_columns"
 
@@ -114,26 +116,29 @@ def descend(table, target, rate, steps):
 
 if ready("gradients_multi", "standardize_columns"):
     train_z, test_z = map(np.array, standardize_columns(train_features, test_features))
-    w_exact, b_exact = matrix_fit(list(train_z.T), train_price)
+    w_exact, b_exact = matrix_fit(list(train_z.T), train_price)  # it takes a list of columns
     w_descent, b_descent = descend(train_z, train_price, rate=0.25, steps=100)
     print(f"largest gap between the two sets of weights: {abs(w_descent - w_exact).max():.2f}")
-#> largest gap between the two sets of weights: 0.01
+# > largest gap between the two sets of weights: 0.01
 
 # %%
 if ready("predict_multi", "gradients_multi", "standardize_columns"):
     train_rmse = rmse(predict_multi(train_z, w_descent, b_descent), train_price)
     test_rmse = rmse(predict_multi(test_z, w_descent, b_descent), test_price)
     print(f"RMSE in thousands of dollars: {train_rmse:.0f} in training, {test_rmse:.0f} held out")
-#> RMSE in thousands of dollars: 201 in training, 215 held out
+# > RMSE in thousands of dollars: 201 in training, 215 held out
 
 # %%
 if ready("gradients_multi", "standardize_columns"):
     plots.weights(feature_names, w_descent)
 
-# %% [markdown]
+# %% [markdown] reveal="Ran it? See what it shows"
 # The two methods agree, and the held-out RMSE falls to \$«215 := test_rmse»,000. That is a fifth less, not a half.
 #
-# A standardised weight is the price of one standard deviation more, **with the other features held fixed**. That last part explains the bedrooms. Divide their weight by their standard deviation, and each extra bedroom takes \$«33 := -w_descent[2] / train_features[:, 2].std()»,000 *off* the prediction. In a house of the same size, more bedrooms means smaller rooms.
+# The weight on bedrooms is negative. Divide it by their standard deviation, and each extra bedroom takes \$«33 := -w_descent[2] / train_features[:, 2].std()»,000 *off* the prediction. In a house of the same size, more bedrooms means smaller rooms.
+
+# %% [markdown]
+# Each bar is a standardised weight: the price of one standard deviation more, **with the other features held fixed**.
 #
 # ## A step needn't ask every house
 #
@@ -151,8 +156,8 @@ five_prices = np.array([300, 470, 520, 610, 850])
 five_rows = np.array([3, 0, 4, 1, 2])
 print("positions 2 up to, but not including, 4:", five_rows[2:4])
 print("the prices in those rows:", five_prices[five_rows[2:4]])
-#> positions 2 up to, but not including, 4: [4 1]
-#> the prices in those rows: [850 470]
+# > positions 2 up to, but not including, 4: [4 1]
+# > the prices in those rows: [850 470]
 
 # %% [markdown]
 # ### Exercise: `minibatch_epoch`
@@ -173,17 +178,20 @@ if ready("predict_multi", "standardize_columns", "minibatch_epoch"):
         fit = minibatch_epoch(train_z, train_price, np.zeros(12), 0.0, rate, per_batch, shuffle)
         score = rmse(predict_multi(train_z, np.array(fit[0]), fit[1]), train_price)
         print(f"{per_batch:10,}{rate:7}{np.ceil(len(shuffle) / per_batch):8.0f}{score:23.1f}")
-#> batch size   rate   steps   RMSE after one epoch
-#>     17,291   0.25       1                  391.4
-#>      1,000    0.1      18                  203.1
-#>         64   0.01     271                  201.4
+# > batch size   rate   steps   RMSE after one epoch
+# >     17,291   0.25       1                  391.4
+# >      1,000    0.1      18                  203.1
+# >         64   0.01     271                  201.4
+
+# %% [markdown] reveal="Ran it? See what it shows"
+# Batches of 64 all but finish in one epoch. Many rough steps beat one careful one.
 
 # %% [markdown]
-# Batches of 64 all but finish in one epoch. Many rough steps beat one careful one. But why did we lower the rate for them?
-#
 # ### Explore: batch size against learning rate
 #
-# The explorer runs your `minibatch_epoch` on a sample of the houses, for every pair of settings. Answer each question before you move anything.
+# Why did we give the smaller batches a lower rate? The explorer runs your `minibatch_epoch` on a sample of the houses, for every pair of settings.
+#
+# **Predict.** Answer each question before you move anything.
 #
 # 1. It opens with the whole sample in one batch, and crawls. Will a smaller **batch size** get further in the same number of epochs?
 # 2. At a batch size of 4, raise **rate α** a notch at a time. What comes between converging and diverging? **Pin this run** keeps a curve for comparison.
@@ -193,7 +201,7 @@ if ready("predict_multi", "standardize_columns", "minibatch_epoch"):
 if ready("standardize_columns"):
     explore.batches(train_z, train_price, minibatch_epoch)
 
-# %% [markdown]
+# %% [markdown] reveal="Tried it? See what it shows"
 # Small batches take more steps in an epoch, but each step is noisier, and one unusual house can throw the weights a long way. So they need a smaller rate. In practice people often lower the rate as training goes on, to get a quick start and a quiet finish.
 
 # %% question="why_batches_jitter"
@@ -201,7 +209,7 @@ if ready("standardize_columns"):
 # %% [markdown]
 # ## Does descent really scale better?
 #
-# Introductions often say so. Count the multiplications first.
+# You will often read that descent copes better than the normal equation as the features multiply. Count the multiplications first.
 #
 # | | multiplications, roughly | extra memory |
 # |---|---|---|
@@ -237,10 +245,11 @@ if ready("gradients_multi"):
             break
     plots.timings(feature_counts, timings)
 
-# %% [markdown]
+# %% [markdown] reveal="Ran it? See what it shows"
 # Your times are your own machine's, so read the shapes. At the left, expect the normal equation to win easily: for our twelve features it is the right tool. Towards the right, expect its line to climb more steeply. Where the two cross depends on the computer, and on one with many cores it may be beyond the edge of the plot.
-#
-# But that race was kind to descent, because unrelated features make a nearly round bowl. Real features overlap: large houses have more bathrooms. **Correlation** measures this, from 0 for unrelated columns to 1 for columns that rise exactly in step.
+
+# %% [markdown]
+# That race was kind to descent, because unrelated features make a nearly round bowl. Real features overlap: large houses have more bathrooms. **Correlation** measures this, from 0 for unrelated columns to 1 for columns that rise exactly in step.
 #
 # **Predict.** We give descent the same 30 steps, at nine tenths of its stability limit, on more and more correlated features. They are all standardised. Does it keep up?
 
@@ -255,14 +264,15 @@ if ready("predict_multi", "gradients_multi"):
         stepped = rmse(predict_multi(table, *fit), target)
         narrowness = curvatures.max() / curvatures.min()
         print(f"{correlation:11}{narrowness:19.0f}{direct:15.1f}{stepped:16.1f}")
-#> correlation   condition number   RMSE, direct   RMSE, descent
-#>         0.0                  2            9.8             9.8
-#>         0.5                 82            9.8            26.7
-#>         0.9                724            9.8            28.5
+# > correlation   condition number   RMSE, direct   RMSE, descent
+# >         0.0                  2            9.8             9.8
+# >         0.5                 82            9.8            26.7
+# >         0.9                724            9.8            28.5
+
+# %% [markdown] reveal="Ran it? See what it shows"
+# It doesn't. This is lesson 5's narrow valley again, and standardising can't cure it: that evens out the columns' scales, but not their overlap. The steps that descent needs grow in proportion to the condition number, while the direct solver does the same work whatever it is.
 
 # %% [markdown]
-# It doesn't. This is lesson 5's narrow valley again, and standardising can't cure it: that evens out the columns' scales, but not their overlap. The steps that descent needs grow in proportion to the condition number, while the direct solver does the same work whatever it is.
-#
 # ## A million features
 #
 # Who has a million features? Anyone who makes one for every street, every product in a shop, or every word that an advert might use. With $d = 1{,}000{,}000$, $X^\top X$ has $10^{12}$ entries. At 8 bytes each, that is **8 terabytes**: the memory of 500 laptops with 16 GB apiece.
@@ -286,14 +296,14 @@ print("look up a whole table of positions:", five_prices[places], sep="\n")
 print("multiply each row by its own number:", places * np.array([10, 100])[:, None], sep="\n")
 print("flatten:", places.ravel())
 print("add up amounts by position:", np.bincount([0, 3, 3, 1], [-2, -1, 12, 15], minlength=5))
-#> look up a whole table of positions:
-#> [[300 610]
-#>  [610 470]]
-#> multiply each row by its own number:
-#> [[  0  30]
-#>  [300 100]]
-#> flatten: [0 3 3 1]
-#> add up amounts by position: [-2. 15.  0. 11.  0.]
+# > look up a whole table of positions:
+# > [[300 610]
+# >  [610 470]]
+# > multiply each row by its own number:
+# > [[  0  30]
+# >  [300 100]]
+# > flatten: [0 3 3 1]
+# > add up amounts by position: [-2. 15.  0. 11.  0.]
 
 # %% exercise="sparse_gradients"
 
@@ -323,11 +333,11 @@ if ready("sparse_gradients"):
     one_step = seconds(sparse_gradients, trial.columns, trial.values, trial.y, np.zeros(5000), 0.0)
     if quick_enough(200 * 15 * one_step):
         million_time = seconds(fit_sparse, 1_000_000, 15)
-#> 2,000,000 rows and 1,000,000 features
-#> after  0 steps: held-out RMSE 100.7
-#> after  5 steps: held-out RMSE  20.7
-#> after 10 steps: held-out RMSE  14.9
-#> after 15 steps: held-out RMSE  13.8
+# > 2,000,000 rows and 1,000,000 features
+# > after  0 steps: held-out RMSE 100.7
+# > after  5 steps: held-out RMSE  20.7
+# > after 10 steps: held-out RMSE  14.9
+# > after 15 steps: held-out RMSE  13.8
 
 # %%
 if million_time:
@@ -336,7 +346,7 @@ if million_time:
 # %% [markdown]
 # You have fitted a million weights, with the update rule of lesson 4, and they predict rows that they never saw. The data took about «100 := round(2e6 * 3 * 16 / 1e6, -2)» megabytes. Descent never needed $X^\top X$: only predictions and errors.
 #
-# Two cautions. This problem was built to be well conditioned, and real ones seldom are. And libraries don't use plain descent for it. They use methods such as *conjugate gradients* and *LSQR*, whose steps cost about the same as yours, but which remember earlier directions and so need far fewer. There are also direct solvers that skip zeros, though solving tends to fill the zeros in.
+# Two cautions. This problem was built to have a small condition number, and real ones seldom do. And libraries don't use plain descent for it. They use methods such as *conjugate gradients* and *LSQR*, whose steps cost about the same as yours, but which remember earlier directions and so need far fewer. There are also direct solvers that skip zeros, though solving tends to fill the zeros in.
 
 # %% question="when_descent_wins"
 
@@ -349,6 +359,6 @@ if million_time:
 # - With many features, each weight's gradient is the same errors times its own column.
 # - Standardise every column, using the training houses' statistics for the held-out houses too.
 # - Mini-batches trade a few exact steps for many noisy ones, and smaller batches need a smaller rate.
-# - With few features, or badly conditioned ones, solve directly. With very many, take steps.
+# - With few features, or strongly correlated ones, solve directly. With very many, take steps.
 #
-# Our model still makes one assumption: every feature pushes the price in a straight line, so that going north always adds to it. **Can a model learn to bend?** That is lesson 8, where there is no formula to solve, and descent is all we have.
+# **Next:** in our model every feature pushes the price in a straight line, so that going north always adds to it. Can a model learn to bend? There will be no formula to solve, and descent is all we will have.

@@ -10,7 +10,9 @@
 # - train it to beat the linear model on held-out houses;
 # - explain why the starting point now matters.
 #
-# Allow about 60 minutes. Run the next three cells first: the second holds the functions of earlier lessons.
+# **Time:** about 60 minutes.
+#
+# Run the next three cells. The second gives you the functions from earlier lessons.
 
 # %% locked="setup"
 import numpy as np
@@ -51,7 +53,7 @@ plots.bands(band_latitude, band_price, {"the best line": band_line})
 #
 # We need a bend, and one kind is enough. The function **tanh** (say "tanch") turns any number into one between −1 and 1: it is 0 at 0, and levels off on both sides.
 #
-# A **unit** is a small linear model followed by that bend. It works out a **score** from the features, with its own weights and bias, and puts the score through tanh. The result is a smooth ramp from one level to another. The unit's weight sets how steep the ramp is, and its bias moves it sideways. Add a ramp up to a later ramp down, and you have a hill.
+# A **unit** is a small linear model followed by that bend. It works out a **score** from the features, with its own weights and bias, and puts the score through tanh. The result is a smooth ramp from one level to another. The unit's weight sets how steep the ramp is, and its bias moves it sideways. Add together a ramp that rises and a later one that falls, and you have a hill.
 
 # %%
 plots.two_units()
@@ -68,14 +70,16 @@ plots.two_units()
 # | $v$ | (m,) | each unit's weight in the prediction |
 # | $b$ | one number | the prediction's bias, as ever |
 #
-# ($A$ and $v$ have nothing to do with lesson 6's letters.) By hand, with one house, $x = 2$, and two units. We will follow this house all the way back.
+# Letters are scarce: $m$, $c$, $A$ and $v$ have nothing to do with those of lessons 5 and 6.
+#
+# Here is one house, $x = 2$, with two units. We will follow it forward and then all the way back.
 #
 # | unit | $W$ | $c$ | score $A$ | $H = \tanh A$ | $v$ | $H \times v$ |
 # |---|---|---|---|---|---|---|
 # | first | 1 | −2 | 0 | 0 | 3 | 0 |
 # | second | 0.3 | 0.5 | 1.1 | about «0.8 := np.tanh(1.1)» | 5 | 4 |
 #
-# With $b = 1$, the prediction is $0 + 4 + 1 = 5$. Going from features to prediction is the **forward pass**.
+# With $b = 1$, the prediction is $0 + 4 + 1 = 5$. As in lesson 3, this is the forward pass.
 #
 # ### Exercise: `forward`
 #
@@ -88,14 +92,14 @@ if ready("forward"):
     by_hand = np.array([[1.0, 0.3]]), np.array([-2.0, 0.5]), np.array([3.0, 5.0]), 1.0
     hand_hidden, hand_prediction = forward(np.array([[2.0]]), *by_hand)  # * spreads out the four
     print("H =", np.round(hand_hidden, 2), "  prediction =", np.round(hand_prediction, 2))
-#> H = [[0.  0.8]]   prediction = [5.]
+# > H = [[0.  0.8]]   prediction = [5.]
 
 # %% question="without_the_bend"
 
 # %% [markdown]
 # ## Back through the output layer
 #
-# The loss is still the mean squared error, and we need its slope for every parameter. As in lesson 3, we start at the loss and walk backwards, multiplying by one link's slope at a time. The chain is just longer. This is the **backward pass**, or **backpropagation**.
+# The loss is still the mean squared error, and we need its slope for every parameter. As in lesson 3, we start at the loss and walk backwards, multiplying by one link's slope at a time. It is the same backpropagation, along a longer chain.
 
 # %%
 plots.graph()
@@ -157,10 +161,10 @@ if ready("forward", "backprop"):
     hand_gradients = backprop(np.array([[2.0]]), np.array([4.0]), *by_hand)
     for name, gradient in zip(["dW", "dc", "dv", "db"], hand_gradients, strict=True):
         print(name, "=", np.round(gradient, 1))
-#> dW = [[12.   7.2]]
-#> dc = [6.  3.6]
-#> dv = [0.  1.6]
-#> db = 2.0
+# > dW = [[12.   7.2]]
+# > dc = [6.  3.6]
+# > dv = [0.  1.6]
+# > db = 2.0
 
 # %% [markdown]
 # Those are the numbers that we found by hand.
@@ -171,7 +175,7 @@ if ready("forward", "backprop"):
 #
 # ### Exercise: `numerical_slope`
 #
-# Do that for one entry of $W$. Its gradient has come back through every link, so a slip in any of them will show there. Nudge a copy of $W$: adding $h$ and taking it off again can leave a rounding error in the original.
+# Do that for one entry of $W$. Its gradient has come back through every link, so a slip in any of them will show there. Nudge a copy, made with `W.copy()`: adding $h$ and taking it off again can leave a rounding error in the original.
 
 # %% exercise="numerical_slope"
 
@@ -192,11 +196,11 @@ if ready("backprop", "numerical_slope"):
     )
     print(f"first entry: {by_chain_rule[0, 0]:.7f} and {by_nudging[0, 0]:.7f}")
     print("all agree to 8 decimal places:", abs(by_chain_rule - by_nudging).max() < 5e-9)
-#> first entry: 0.0594096 and 0.0594096
-#> all agree to 8 decimal places: True
+# > first entry: 0.0594096 and 0.0594096
+# > all agree to 8 decimal places: True
 
 # %% [markdown]
-# Then why not always nudge? It took «384 := 2 * by_nudging.size» forward passes, two for each weight. Backpropagation got every gradient from one pass forward and one back, and it would with a million weights too. That is what makes large networks possible to train.
+# If nudging is this accurate, why not always use it? It took «384 := 2 * by_nudging.size» forward passes, two for each weight. Backpropagation got every gradient from one pass forward and one back, and it would with a million weights too. That is what makes large networks possible to train.
 #
 # ## Train it
 #
@@ -211,7 +215,9 @@ if ready("backprop", "numerical_slope"):
 # %% [markdown]
 # ### Explore: watch it bend
 #
-# The explorer runs your `train_network` on the 40 bands, with all of them in every batch. Answer each question before you move anything.
+# The explorer runs your `train_network` on the 40 bands, with all of them in every batch.
+#
+# **Predict.** Answer each question before you move anything.
 #
 # 1. Press **Play**. Which does the network find first: the rise towards the north, or the fall beyond the peak?
 # 2. What is the smallest **width** that can draw a hill? Look at what each unit adds.
@@ -220,12 +226,13 @@ if ready("backprop", "numerical_slope"):
 # %%
 explore.network(band_latitude, band_price, train_network, seed=0)
 
-# %% [markdown]
+# %% [markdown] reveal="Tried it? See what it shows"
 # Nobody told the units where to put their ramps. Each followed its own gradient, until one took the way up and another the way down.
-#
+
+# %% [markdown]
 # ## The start now matters
 #
-# A linear model's loss is **convex**: a single bowl, with no hill between any two points in it. With a stable rate, every start leads to the same least loss.
+# Lesson 5 called a linear model's loss convex: it is a single bowl, with no hill between any two points in it. With a stable rate, every start leads to the same least loss.
 #
 # **Predict.** We train a network of two units four times. The data, the rate and the number of steps are the same, and only the random start differs. Will the four curves agree?
 
@@ -242,19 +249,20 @@ if ready("forward", "train_network"):
         curve = np.array(forward(band_z, *small_networks[seed])[1]) * band_std + band_mean
         curves[f"seed {seed}"] = curve
         print(f"seed {seed}: RMSE {rmse(curve, band_price):3.0f} thousand dollars")
-#> seed 0: RMSE  42 thousand dollars
-#> seed 1: RMSE  41 thousand dollars
-#> seed 2: RMSE 105 thousand dollars
-#> seed 3: RMSE  44 thousand dollars
+# > seed 0: RMSE  42 thousand dollars
+# > seed 1: RMSE  41 thousand dollars
+# > seed 2: RMSE 105 thousand dollars
+# > seed 3: RMSE  44 thousand dollars
 
 # %%
 if ready("forward", "train_network"):
     plots.bands(band_latitude, band_price, curves)
 
-# %% [markdown]
+# %% [markdown] reveal="Ran it? See what it shows"
 # Three starts find the hill. Seed 2 never finds the way down. It is stranded on ground so flat that its loss has nearly stopped falling.
-#
-# We can show that this loss is no bowl. Take the network from seed 0 and swap its two units. Their sum is the same, so this different set of parameters has exactly the same loss. Now walk in a straight line from one set to the other.
+
+# %% [markdown]
+# Is a network's loss a bowl too? Here is a test. Take the network from seed 0 and swap its two units. Their sum is the same, so this different set of parameters has exactly the same loss. Now walk in a straight line from one set to the other.
 #
 # **Predict.** In a bowl, the ground between two points of equal height is never higher than they are. What will it do here?
 
@@ -266,12 +274,17 @@ if ready("forward", "train_network"):
     there = [here[0][:, ::-1], here[1][::-1], here[2][::-1], here[3]]  # ::-1 reverses the units
     losses = []
     for share in shares:
-        between = [(1 - share) * one + share * other for one, other in zip(here, there, strict=True)]
+        between = [
+            (1 - share) * one + share * other for one, other in zip(here, there, strict=True)
+        ]
         losses.append(mse(forward(band_z, *between)[1], band_target))
     plots.walk(shares, losses)
 
+# %% [markdown] reveal="Ran it? See what it shows"
+# Two valleys, with a ridge between them. Halfway, the two units are identical, and can draw only one ramp.
+
 # %% [markdown]
-# Two valleys, with a ridge between them. Halfway, the two units are identical, and can draw only one ramp. Descent goes downhill from wherever it starts, so it no longer promises the best fit. Wider networks tend to get stranded less often: try `seed=2` in the explorer, and compare widths.
+# A network's loss is not convex. Descent goes downhill from wherever it starts, so it no longer promises the best fit. Wider networks tend to get stranded less often: try `seed=2` in the explorer, and compare widths.
 
 # %% question="zero_start"
 
@@ -290,7 +303,9 @@ def network_rmse(network, table, prices):
 
 def one_epoch(network, seed, count=17_291):
     batches = random_batches(count, batch_size=64, epochs=1, seed=seed)
-    return [np.array(part) for part in train_network(train_z, train_target, *network, 0.02, batches)]
+    return [
+        np.array(part) for part in train_network(train_z, train_target, *network, 0.02, batches)
+    ]
 
 
 linear_fit = matrix_fit(list(train_z.T), train_price)
@@ -305,16 +320,19 @@ if ready("forward", "train_network") and quick_enough(1000 * seconds(one_epoch, 
         train_scores.append(network_rmse(network, train_z, train_price))
         test_scores.append(network_rmse(network, test_z, test_price))
     print(f"held-out RMSE: linear model {linear_rmse:.0f}, network {test_scores[-1]:.0f}")
-#> held-out RMSE: linear model 215, network 169
+# > held-out RMSE: linear model 215, network 169
 
 # %%
 if test_scores:
     plots.learning_curves(train_scores, test_scores, linear_rmse)
 
-# %% [markdown]
+# %% [markdown] reveal="Ran it? See what it shows"
 # The network's held-out RMSE is \$«169 := test_scores[-1]»,000, which is «21 := 100 * (1 - test_scores[-1] / linear_rmse)»% less, from the very same features. It can bend, and because each unit mixes all the features, it can let a square foot be worth more in one place than in another. The wobble is the mini-batches' jitter. Another start would end on a somewhat different score.
 #
-# It does better still on the training houses, at \$«152 := train_scores[-1]»,000, which is why we judge it on the others. And we have given things up. There is no formula to check the answer against, no exact limit for the learning rate, and no single weight that means "dollars per square foot".
+# It does better still on the training houses, at \$«152 := train_scores[-1]»,000, which is why we judge it on the others.
+
+# %% [markdown]
+# Whatever a network gains, it gives things up too. There is no formula to check the answer against, no exact limit for the learning rate, and no single weight that means "dollars per square foot".
 
 # %% [markdown] written="written_line_or_network"
 # **In your own words.** The county wants a model for property tax, and must explain each valuation to the owner. Would you give it the linear model or the network? In three or four sentences, use your results to say what it gains and what it loses.
