@@ -54,7 +54,9 @@ def collect(
             sources = list(_sources(course, paths or [course.root], scratch, stack))
             register = Register(course)
             follow_timezone(course, policy)
-            store = Store(course, policy, Reader(masters, policy.limits.notebook_mb, scratch), scratch)
+            store = Store(
+                course, policy, Reader(masters, policy.limits.notebook_mb, scratch), scratch
+            )
             return [fate for source in sources for fate in _collect(source, store, register)]
     except OSError as error:
         raise FitlineError(f"Collecting stopped: {error}. It is safe to run it again.") from None

@@ -28,8 +28,10 @@ class Program:
             s for s in self._binders[name] if s in self.theirs and name in s.binds and not s.stub
         ]
 
-    def needed_by(self, name: str, lent: Collection[str] = ()) -> list[Statement]:
-        """What binds the names that the exercise uses, and what might change their values."""
+    def needed_by(
+        self, name: str, lent: Collection[str] = (), thorough: bool = True
+    ) -> list[Statement]:
+        """What binds the names that it uses and, if `thorough`, what might change their values."""
         chosen: set[Statement] = set()
         seen: set[str] = set()
         waiting = [*self._binders[name], *(s for s in self.statements if s.wild)]
@@ -44,7 +46,7 @@ class Program:
                     chosen.update(s for s in self._binders[used] if s.inert)  # for the signature
                     continue
                 waiting += self._binders[used]
-                if used in self._mutable and used != name:
+                if thorough and used in self._mutable and used != name:
                     waiting += self._touching(used)
         return [statement for statement in self.statements if statement in chosen]
 

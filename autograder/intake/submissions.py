@@ -112,6 +112,10 @@ def _submission(course: Course, student: str, master: Master, files: list[_File]
         blank = replace(best, notebook=None, problem=f"{best.path.name} is blank.")
         return _submission(course, student, master, [*unreadable, blank])
     doubts += [f.problem for f in unreadable if ".ipynb" in f.path.name.lower()]
+    for module in (f.path for f in unreadable if f.path.suffix == ".py"):
+        imports = re.compile(rf"(from|import) +{re.escape(module.stem)}\b")
+        if any(imports.search(cell.source) for cell in best.notebook.cells):
+            doubts.append(f"It imports {module.name}, and only the notebook is run.")
     fates = (
         fate(best, fate="graded"),
         *(fate(f, fate="superseded", reason=notes[0]) for f in readable if f is not best),

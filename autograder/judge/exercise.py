@@ -35,13 +35,16 @@ class _Attempt(NamedTuple):
 
 def _attempts(name: str, program: Program, suspects: Collection[str]) -> Iterator[_Attempt]:
     """The readings of the notebook under which the function may be right."""
-    needed = program.needed_by(name)
-    if lent := tuple(other for other in suspects if any(other in s.uses for s in needed)):
-        names = " and ".join(f"`{other}`" for other in lent)
-        yield _Attempt(
-            program.needed_by(name, lent), lent, f"What calls {names} was tested with a right one."
-        )
-    yield _Attempt(needed)
+    needed: list[Statement] = []
+    # The lean reading comes first, as the other may run the student's long experiments.
+    for thorough in (False, True):
+        leaner, needed = needed, program.needed_by(name, thorough=thorough)
+        if needed == leaner:
+            break
+        if lent := tuple(other for other in suspects if any(other in s.uses for s in needed)):
+            note = f"What calls `{'` and `'.join(lent)}` was tested with a right one."
+            yield _Attempt(program.needed_by(name, lent, thorough), lent, note)
+        yield _Attempt(needed)
     # Further down, `mse = mse(…)` or `sum = 0` may spoil a function that was right when checked.
     if last := [s for s in program.definitions(name) if s.inert][-1:]:
         end = max(i for i, statement in enumerate(needed) if statement.cell == last[0].cell) + 1

@@ -1,6 +1,8 @@
 """`grade_notebook`: the one function behind `fitline grade`, nbgrader, Dask and Gradescope."""
 
+import re
 import traceback
+from collections.abc import Iterator
 from functools import lru_cache
 
 from autograder.errors import FitlineError
@@ -16,6 +18,7 @@ from autograder.run.subject import Bench
 from fitline.checking.table import Table, has_table, load_table
 
 _MAX_SHOWN = 20_000  # characters of one answer
+_LIBRARIES = "autograd|jax|numba|pandas|scipy|seaborn|sklearn|statsmodels|sympy|tensorflow|torch"
 _master = lru_cache(maxsize=16)(Master)
 
 
@@ -31,6 +34,13 @@ def _code_of(name: str, program: Program, master: Master) -> str:
 
 def _is_function(name: str) -> bool:
     return has_table(name) and isinstance(load_table(name), Table)
+
+
+def _library_doubts(answers: list[Answer]) -> Iterator[str]:
+    """With a real library that is missing here, the answer may have passed the student's check."""
+    for answer in answers:
+        if missing := re.search(rf"No module named '({_LIBRARIES})\b", answer.message):
+            yield f"`{answer.exercise}` needs {missing[1]}. Install it and grade with --force."
 
 
 def _grade(job: Job) -> Result:
@@ -55,7 +65,12 @@ def _grade(job: Job) -> Result:
     finally:
         bench.discard()
     written = {name: text[:_MAX_SHOWN] for name, text in work.written.items()}
-    return Result(tuple(answers), written, tuple(dict.fromkeys(notes)), work.doubts)
+    return Result(
+        tuple(answers),
+        written,
+        tuple(dict.fromkeys(notes)),
+        (*work.doubts, *_library_doubts(answers)),
+    )
 
 
 def fault(cause: str) -> Result:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from autograder.course import Course
-from autograder.record.database import Row, Sheet, Standing, connect, load_result, load_standing
+from autograder.record.database import Standing, connect, load_result, load_standing
+from autograder.record.sheet import Row, Sheet
 from autograder.results import Grade, Mark, Result, WrittenMark
 
 
@@ -68,7 +69,7 @@ def _grade(
     total = sum(row.earned for row in rows.values())
     penalty = round(total * standing.late_fraction, 6)
     questions = _open_questions(result, standing, rows)
-    late = [f"Late: {standing.late_fraction:.0%} was deducted."] * bool(penalty)
+    late = [f"Late: {100 * standing.late_fraction:g}% was deducted."] * bool(penalty)
     return Grade(
         student,
         lesson,

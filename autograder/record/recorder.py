@@ -1,6 +1,5 @@
 """Writes results into the gradebook. Marks and comments that a person gave are never touched."""
 
-import os
 import sqlite3
 import time
 from collections.abc import Collection
@@ -9,15 +8,8 @@ from datetime import UTC, datetime
 
 from autograder.errors import FitlineError
 from autograder.policy import Policy
-from autograder.record.database import (
-    Row,
-    Sheet,
-    Standing,
-    dump,
-    load_result,
-    load_standing,
-    transaction,
-)
+from autograder.record.database import Standing, dump, load_result, load_standing, transaction
+from autograder.record.sheet import Row, Sheet
 from autograder.results import Result
 
 _BATCH_SECONDS = 1.0  # each batch is one short transaction, so formgrader is never kept waiting
@@ -31,10 +23,6 @@ class Entry:
     standing: Standing
     fingerprint: str = ""
     result: Result | None = None  # None keeps the result that is stored
-
-
-def _new_id() -> str:
-    return os.urandom(16).hex()
 
 
 def _sql_time(seconds: float | None) -> str | None:
@@ -88,10 +76,10 @@ class Recorder:
         self._flushed = time.monotonic()
 
     def keep_without_files(self, gone: Collection[tuple[str, str]]) -> None:
-        """A grade outlives its file. A complaint about a file doesn't."""
+        """A grade outlives its file, unless it was also removed from nbgrader's gradebook."""
         for student, lesson in gone:
             result, standing = self._stored(student, lesson)
-            if result.problem:
+            if result.problem or not self.sheets[lesson].submission(self.db, student):
                 self.db.execute(
                     "DELETE FROM fitline_result WHERE lesson = ? AND student_id = ?",
                     [lesson, student],
@@ -121,6 +109,9 @@ class Recorder:
         submission = sheet.submission(self.db, entry.student_id)
         # nbgrader shows a submission that has no scores as a zero, so an ungradable one gets none.
         if submission or not result.problem:
+            submission = submission or sheet.add_submission(
+                self.db, entry.student_id, standing.name
+            )
             old = sheet.rows(self.db, submission)
             texts, old_texts = _texts(result), _texts(before)
             changed = [
@@ -172,45 +163,23 @@ class Recorder:
         return rows
 
     def _write_nbgraders(
-        self,
-        sheet: Sheet,
-        entry: Entry,
-        submission: str | None,
-        rows: dict[str, Row],
-        old: dict[str, Row],
+        self, sheet: Sheet, entry: Entry, submission: str, rows: dict[str, Row], old: dict[str, Row]
     ) -> None:
-        db, student = self.db, entry.student_id
-        db.execute(
-            "INSERT INTO student (id, last_name) VALUES (?, nullif(?, '')) ON CONFLICT DO NOTHING",
-            [student, entry.standing.name],
+        self.db.execute(
+            "UPDATE submitted_assignment SET timestamp = ? WHERE assignment_id = ? AND "
+            "student_id = ?",
+            [_sql_time(entry.standing.submitted_at), sheet.assignment, entry.student_id],
         )
-        [(assignment,)] = db.execute(
-            "INSERT INTO submitted_assignment (id, assignment_id, student_id, timestamp) "
-            "VALUES (?, ?, ?, ?) "
-            "ON CONFLICT DO UPDATE SET timestamp = excluded.timestamp RETURNING id",
-            [_new_id(), sheet.assignment, student, _sql_time(entry.standing.submitted_at)],
+        self.db.execute(
+            "UPDATE submitted_notebook SET late_submission_penalty = nullif(?, 0) WHERE id = ?",
+            [entry.standing.late_fraction * sum(row.earned for row in rows.values()), submission],
         )
-        penalty = entry.standing.late_fraction * sum(row.earned for row in rows.values())
-        [(notebook,)] = db.execute(
-            "INSERT INTO submitted_notebook (id, assignment_id, notebook_id, flagged, "
-            "late_submission_penalty) "
-            "VALUES (?, ?, ?, 0, nullif(?, 0)) ON CONFLICT DO UPDATE "
-            "SET late_submission_penalty = excluded.late_submission_penalty RETURNING id",
-            [_new_id(), assignment, sheet.notebook, penalty],
-        )
-        db.executemany(
-            "INSERT INTO grade (id, notebook_id, cell_id, auto_score, "
-            "needs_manual_grade) VALUES (?, ?, ?, ?, ?) "
-            "ON CONFLICT DO UPDATE SET auto_score = excluded.auto_score, "
-            "needs_manual_grade = excluded.needs_manual_grade",
+        self.db.executemany(
+            "UPDATE grade SET auto_score = ?, needs_manual_grade = ? WHERE cell_id = ? "
+            "AND notebook_id = ?",
             [
-                (_new_id(), notebook, sheet.graded[n], row.auto, row.flagged)
-                for n, row in rows.items()
-                if row != old[n]
+                (row.auto, row.flagged, sheet.graded[name], submission)
+                for name, row in rows.items()
+                if row != old[name]
             ],
         )
-        if submission is None:
-            db.executemany(
-                "INSERT INTO comment (id, notebook_id, cell_id) VALUES (?, ?, ?)",
-                [(_new_id(), notebook, cell) for cell in sheet.commented.values()],
-            )

@@ -10,8 +10,9 @@ from pathlib import Path
 from autograder.course import Course, write_file
 from autograder.intake.master import Master
 from autograder.record.autograded import autograded_notebook
-from autograder.record.database import Sheet, transaction
+from autograder.record.database import transaction
 from autograder.record.grades import grades_in
+from autograder.record.sheet import Sheet
 from autograder.report import tables
 from autograder.report.pages import TEMPLATES, feedback_page, render
 from autograder.report.summary import LessonSummary

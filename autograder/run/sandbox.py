@@ -28,7 +28,7 @@ _INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PATH"
 class Sandbox:
     def __init__(self, hidden: Sequence[str], user: str | None) -> None:
         if sys.platform != "linux":
-            raise FitlineError(_WHAT_TO_DO.format("this isn't Linux."))
+            raise self.refuse("this isn't Linux.")
         ours = [str(Path(package.__path__[0]).parent) for package in (autograder, fitline)]
         environment = {name: os.environ[name] for name in _INHERITED if name in os.environ} | {
             "PYTHONPATH": os.pathsep.join(dict.fromkeys([*filter(None, sys.path), *ours])),
@@ -44,16 +44,21 @@ class Sandbox:
                 [sys.executable, "-P", "-m", "autograder.run.zygote", str(theirs.fileno())],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
                 pass_fds=[theirs.fileno()],
                 env=environment,
                 start_new_session=True,  # Ctrl-C is for the grader, which then tidies up
             )
         self.close = weakref.finalize(self, _close, self._control, self._process)
         self.key = (tuple(hidden), user, os.getpid())
-        answer = self._ask((hidden, user))
+        assert self._process.stderr
+        with self._process.stderr as complaints:
+            try:
+                answer = self._ask((hidden, user))
+            except (EOFError, ConnectionError):
+                answer = complaints.read().decode(errors="replace").strip().rpartition("\n")[2]
         if isinstance(answer, str):
-            raise FitlineError(_WHAT_TO_DO.format(answer))
+            raise self.refuse(answer)
         self.scratch: Path = answer
 
     def _ask(self, request: object, fds: Sequence[int] = ()) -> Any:

@@ -138,4 +138,5 @@ class Bench:
                         failure.kind == "NameError" and first_time
                     ):  # its cell may have been moved up
                         batches.append([statement])
+        process.restart_clock()
         return Remote(name, process, defined is True, failed)

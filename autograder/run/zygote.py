@@ -50,6 +50,7 @@ def main(control: socket.socket) -> None:
             control.send(pickle.dumps(str(error)))
             return
         child.warm_up()
+        os.dup2(1, 2)  # from here on, errors too go nowhere
         gc.freeze()  # or the collector would touch, and so copy, every page in every child
         control.send(pickle.dumps(scratch))
         children = set()

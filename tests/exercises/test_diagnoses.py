@@ -68,6 +68,7 @@ def test_an_unknown_mistake_gets_the_smallest_failing_input():
     [
         "return [float(dw), np.array(db)]",
         "return np.array([dw, db])",
+        "x += 0.1; x -= 0.1; return dw, db",
         "import collections; return collections.namedtuple('G', 'dw db')(dw, db)",
         "import fractions; return fractions.Fraction(dw), complex(db)",
         "import sys; print(x); print(y, file=sys.stderr); np.log(-x); return dw, db",
@@ -102,3 +103,10 @@ def test_under_nbgrader_a_failed_check_raises(monkeypatch):
     in_notebook("check(gradients)")
     with pytest.raises(CheckFailed, match="not written yet"):
         in_notebook("check('step')")
+
+
+def test_the_check_stops_an_endless_loop_and_shows_where(monkeypatch):
+    monkeypatch.setattr("fitline.checking.notebook.PATIENCE_SECONDS", 0.2)
+    found = verdict("while dw: db += 1")
+    assert found.mistake == "never-finishes"
+    assert "`while dw: db += 1`" in found.message

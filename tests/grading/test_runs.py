@@ -1,6 +1,7 @@
 """Regrading, interruptions, two runs at once, and clusters all end with the same grades."""
 
 import json
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -207,3 +208,12 @@ def test_a_dask_cluster_gives_the_same_results_though_a_worker_is_killed(
                 worker.wait()
     assert run.returncode == 0
     assert outputs(course) == undisturbed
+
+
+def test_a_grade_outlives_its_file_until_the_student_is_removed(course):
+    hand_in(course, "student-001", LESSON, solved(LESSON))
+    score = classroom.grade(course)["student-001"]["score"]
+    shutil.rmtree(course.root / "submitted" / "student-001")
+    assert classroom.grade(course)["student-001"]["score"] == score
+    classroom.nbgrader("db", "student", "remove", "student-001", "--force", cwd=course.root)
+    assert classroom.grade(course) == {}

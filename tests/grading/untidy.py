@@ -235,6 +235,25 @@ def cases():
         "hang-that-only-reads-a-constant": Case(
             good(**{LOOP: "K = [1]\nwhile K: pass\n" + right_loop("lr = lr * K[0]")})
         ),
+        "logs-to-a-list-that-long-experiments-use": Case(
+            with_cell(
+                good(**{LOOP: "log = []\n" + right_loop("log.append(lr)")}),
+                f"{LOOP}(size, price, 0.1, 10**9)\n" * 5,
+            )
+        ),
+        "needs-a-real-library": Case(
+            good(**{LOOP: right_loop("import tensorflow")}),
+            [LOOP],
+            "needs_review",
+            "needs tensorflow",
+        ),
+        "imports-their-own-module": Case(
+            {"a.ipynb": good(**{LOOP: f"from mine import {LOOP}"}), "mine.py": b"pass"},
+            [LOOP],
+            "needs_review",
+            "imports mine.py",
+        ),
+        "star-import-hides-the-answer": Case(with_cell(good(), "from matplotlib.pyplot import *")),
         "magics": Case(
             with_cell(
                 good(step=f"%%time\n%pip install torch\n!rm -rf /nowhere\n{STEP}"),

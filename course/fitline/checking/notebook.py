@@ -1,16 +1,20 @@
 """`check` and `ready`: judging answers from inside the student's notebook."""
 
+import _thread
 import os
 import sys
+import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
-from fitline.checking.calls import Local
+from fitline.checking.calls import Local, failure_of
 from fitline.checking.judge import judge
 from fitline.checking.table import has_table, load_table
 from fitline.checking.verdict import Verdict
 
 Answer = str | Callable[..., Any]
+PATIENCE_SECONDS = 10.0
 
 
 class CheckFailed(AssertionError):
@@ -18,6 +22,27 @@ class CheckFailed(AssertionError):
 
     def _render_traceback_(self) -> list[str]:
         return [str(self)]  # IPython shows this in place of a traceback through our files
+
+
+def _in_time(name: str, namespace: dict[str, Any], judging: Callable[[], Verdict]) -> Verdict:
+    """Presses the notebook's stop button for the student, if their function never returns."""
+    alarm = threading.Timer(PATIENCE_SECONDS, _thread.interrupt_main)
+    started = time.monotonic()
+    if threading.current_thread() is threading.main_thread():
+        alarm.start()
+    try:
+        return judging()
+    except KeyboardInterrupt as stop:
+        if time.monotonic() - started < PATIENCE_SECONDS:
+            raise
+        message = (
+            f"it was stopped after {PATIENCE_SECONDS:g} s, at "
+            f"`{failure_of(stop, namespace).line}`\n"
+            "Look for a loop that never ends."
+        )
+        return Verdict(name, "wrong", message, "never-finishes")
+    finally:
+        alarm.cancel()
 
 
 def _own_verdict(name: str, namespace: dict[str, Any], explain: bool = True) -> Verdict:
@@ -28,7 +53,7 @@ def _own_verdict(name: str, namespace: dict[str, Any], explain: bool = True) -> 
         return Verdict(name, "blank", "not defined yet.\nRun its cell, and keep its name as given.")
     if str(getattr(namespace[name], "__module__", "")).startswith("solutions."):
         return Verdict(name, "wrong", "this is the reference solution.", "imports-solutions")
-    return judge(table, Local(name, namespace), explain)
+    return _in_time(name, namespace, lambda: judge(table, Local(name, namespace), explain))
 
 
 def verdict_on(name: str, namespace: dict[str, Any]) -> Verdict:

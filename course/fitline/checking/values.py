@@ -113,7 +113,8 @@ def identical(one: Any, other: Any) -> bool:
         return (
             isinstance(other, np.ndarray)
             and one.shape == other.shape
-            and one.tobytes() == other.tobytes()
+            # A value that was nudged and put back is left with rounding error, and no harm.
+            and (one.tobytes() == other.tobytes() or np.allclose(other, one, 1e-13, 1e-14))
         )
     if isinstance(one, tuple | list):
         return (
