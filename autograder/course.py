@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -71,7 +72,9 @@ class Course:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Wait for any other run on this course. The lock dies with the process that holds it."""
-        import fcntl  # not on Windows, where the commands that need no lock still work
+        if sys.platform == "win32":
+            raise FitlineError("Grading needs Linux. On Windows, run Fitline in WSL 2.")
+        import fcntl
 
         with self.identity.with_name("lock").open("w") as lock:
             fcntl.lockf(lock, fcntl.LOCK_EX)

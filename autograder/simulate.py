@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from typing import Any
@@ -12,6 +13,13 @@ from solutions.declare import Question
 from solutions.variants import slips_of, source_with
 
 _COMMON = 9  # a mistake that is declared as common is this many times likelier
+_OTHER_NAMES = {
+    "x": ("x", "xs", "sizes"),
+    "y": ("y", "ys", "actual"),
+    "w": ("w", "m", "weight"),
+    "b": ("b", "c", "bias"),
+    "error": ("error", "err", "miss"),
+}
 
 
 def _choice(name: str, letter: str) -> str:
@@ -32,6 +40,16 @@ def wrong_answer(name: str, rng: random.Random) -> str:
     sources = source_with(name, *rng.choices(slips, weights))
     assert sources
     return sources[-1]
+
+
+def _in_own_words(source: str, student: str, rng: random.Random) -> str:
+    """As in a real class, no two students' answers are the same text."""
+    source = re.sub(r' *""".*?"""\n', "", source, count=1, flags=re.S)
+    for old, others in _OTHER_NAMES.items():
+        new = rng.choice(others)
+        if not re.search(rf"\b{new}\b", source):
+            source = re.sub(rf"(?<![.\"'])\b{old}\b", new, source)
+    return source.replace(":\n", f":\n    # {student}\n", 1)
 
 
 def filled(document: dict[str, Any], answers: Mapping[str, str]) -> dict[str, Any]:
@@ -55,10 +73,6 @@ def simulated_class(
         if rng.random() < erring:
             for name in rng.sample(master.exercises, rng.choice((1, 1, 2))):
                 answers[name] = wrong_answer(name, rng)
-        # As in a real class, no two students' answers are the same text.
-        answers = {
-            name: source.replace(":\n", f":\n    # {student}\n", 1)
-            for name, source in answers.items()
-        }
+        answers = {name: _in_own_words(source, student, rng) for name, source in answers.items()}
         answers |= dict.fromkeys(master.written, f"A simulated answer, by {student}.")
         yield student, json.dumps(filled(document or master.document, answers), indent=1).encode()

@@ -19,8 +19,7 @@ from autograder.limits import Limits
 _WHAT_TO_DO = (
     "Fitline runs students' code only when it can confine it, and here it can't: {}\n"
     "Grade on Linux 5.13 or later with Landlock enabled and libseccomp2 installed. On macOS or "
-    "Windows, use a Linux virtual machine or container, or send the work to a Linux machine with "
-    "--scheduler."
+    "Windows, use a Linux virtual machine or container."
 )
 _INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PATH", "TMPDIR")
 

@@ -27,17 +27,9 @@ def run(*command, **options):
 
 
 def new_environment(folder, *requirements, python=sys.executable):
-    run(sys.executable, "-m", "uv", "venv", "--python", python, folder)
+    run(python, "-m", "venv", "--without-pip", folder)
     run(
-        sys.executable,
-        "-m",
-        "uv",
-        "pip",
-        "install",
-        "--python",
-        folder,
-        "--link-mode=copy",
-        *requirements,
+        sys.executable, "-m", "pip", "--python", folder / "bin" / "python", "install", *requirements
     )
     return folder / "bin"
 
@@ -69,7 +61,7 @@ def test_the_wheel_works_for_an_ordinary_user_outside_the_checkout():
         source = shutil.copytree(
             CHECKOUT, top / "source", ignore=shutil.ignore_patterns(".*", "*.egg-info", "fitline-*")
         )
-        run(sys.executable, "-m", "uv", "build", "--wheel", "--out-dir", top, source)
+        run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", top, source)
         shutil.rmtree(source)
         [wheel] = top.glob("*.whl")
         programs = new_environment(

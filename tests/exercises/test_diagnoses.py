@@ -1,5 +1,7 @@
 """The diagnoses that need no declaration, and what `check` and `ready` do in a notebook."""
 
+from pathlib import Path
+
 import pytest
 
 from answers import namespace_with, verdict_of
@@ -110,3 +112,8 @@ def test_the_check_stops_an_endless_loop_and_shows_where(monkeypatch):
     found = verdict("while dw: db += 1")
     assert found.mistake == "never-finishes"
     assert "`while dw: db += 1`" in found.message
+
+
+def test_the_readme_shows_a_real_diagnosis():
+    readme = (Path(__file__).parents[2] / "README.md").read_text("utf-8")
+    assert str(verdict("return dw * len(x), db * len(x)")) in readme
