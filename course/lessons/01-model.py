@@ -3,7 +3,7 @@
 #
 # A friend is selling a house near Seattle. It has 2,000 square feet of living space, and she wants to know what to ask for it. You have never seen the house, but you do have a year's record of what other houses there sold for. How do you turn that record into one number?
 #
-# You will build a **model**: a rule that takes a size and gives back a price. By the end of this lesson you will be able to
+# You will build a **model**: a rule that takes a size and gives back a price. By the end of this lesson you will be able to:
 #
 # - work with thousands of numbers at once, in NumPy arrays;
 # - predict prices with a straight line, and say what its two numbers mean in dollars and square feet;
@@ -15,7 +15,7 @@
 #
 # The page is made of **cells**. Some hold text, like this one, and the shaded ones hold Python. To run a cell, click in it and press **Shift+Enter**. Anything it prints appears underneath.
 #
-# Run the cells in order, because each one can use what the earlier ones made. Start with this one, which loads our tools and prints nothing.
+# Run the cells in order, because each one can use what the earlier ones made. Start with the shaded one below, which loads our tools and prints nothing.
 
 # %% locked="setup"
 from time import perf_counter
@@ -32,7 +32,7 @@ from fitline.plots import model as plots
 #
 # Our data are «21,613 := len(size)» real sales in King County, Washington, from May 2014 to May 2015. They come from the `house_prices` data set of [ModernDive](https://moderndive.com), which credits Kaggle's "House Sales in King County, USA" and gives the licence as CC0 (public domain).
 #
-# To keep the numbers short we count in thousands. A size of 2 means 2,000 square feet, and a price of 500 means \\$500,000.
+# To keep the numbers short we count in thousands. A size of 2 means 2,000 square feet, and a price of 500 means \$500,000.
 
 # %%
 size = houses("sqft_living") / 1000  # thousands of square feet
@@ -50,11 +50,11 @@ print("first four prices:", price[:4])
 # %% [markdown]
 # `size` and `price` are **arrays**: rows of numbers, from the NumPy library that we loaded as `np`. You read them as you would a list. `len(size)` counts the values, `size[0]` is the first, and `size[:4]` is the first four.
 #
-# The two arrays are in the same order, so one position is one house. House 0 has «1,180 := 1000 * size[0]» square feet and sold for \\$«221,900 := 1000 * price[0]». Throughout the course, $x$ stands for a size and $y$ for a price.
+# The two arrays are in the same order, so one position is one house. House 0 has «1,180 := 1000 * size[0]» square feet and sold for \$«221,900 := 1000 * price[0]». Throughout the course, $x$ stands for a size and $y$ for a price.
 #
 # ## A first guess: so much per square foot
 #
-# Estate agents compare houses by their price per square foot. A house of 2,000 square feet that sells for \\$500,000 costs \\$250 per square foot. Counting in thousands gives the same answer, since $500 / 2 = 250$.
+# Estate agents compare houses by their price per square foot. A house of 2,000 square feet that sells for \$500,000 costs \$250 per square foot. Counting in thousands gives the same answer, since $500 / 2 = 250$.
 #
 # ### Exercise: `price_per_sqft`
 #
@@ -69,9 +69,9 @@ print("first four prices:", price[:4])
 # %% exercise="price_per_sqft"
 
 # %% [markdown]
-# Now put it to work. Cells that use your functions begin with `if ready(...)`, which makes them wait until those functions are right. You only have to run them. (In the `print`, an `f` before the quotes fills in whatever is in braces, and `:.0f` rounds it to 0 decimal places.)
+# Now put it to work. Cells that use your functions begin with `if ready(...)`, which makes them wait until those functions are right. You only have to run them, and you needn't follow every line. (In the `print`, an `f` before the quotes fills in whatever is in braces, and `:.0f` rounds it to 0 decimal places.)
 #
-# From time to time you will be asked to predict a result. Settle on an answer before you run the cell or read on: a surprise teaches you more than a result you merely read.
+# From time to time you will be asked to predict a result. Settle on an answer before you run the cell: a surprise teaches you more than a result you merely read. So as not to spoil it, our explanation is folded away under the cell. Once you have seen the result, click **Ran it? See what it shows** to open it.
 #
 # **Predict.** If one rate suited every house, we could simply multiply it by your friend's square feet. Will the first seven houses' rates be within 10% of each other?
 
@@ -87,14 +87,17 @@ if ready("price_per_sqft"):
 # > house 5: $226 per square foot
 # > house 6: $150 per square foot
 
+# %% [markdown] reveal="Ran it? See what it shows"
+# Not nearly. House 3 cost twice as much per square foot as house 6, so no single rate will do.
+
 # %% [markdown]
-# Not nearly. House 3 cost twice as much per square foot as house 6. So is size any use at all? Let's look at every sale at once, with one dot for each house.
+# Is size a good guide to price at all? Let's look at every sale at once, with one dot for each house.
 
 # %%
 plots.sales(size, price)
 
 # %% [markdown]
-# Two things are true together. **There is a trend:** larger houses tend to cost more. And **there is scatter:** the «103 := np.sum(size == 2)» houses of exactly your friend's size sold for anything from \\$«225,000 := 1000 * price[size == 2].min()» to \\$«1,350,000 := 1000 * price[size == 2].max()». No rule that knows only the size can get them all right. What a model can do is follow the trend.
+# Two things are true together. **There is a trend:** larger houses tend to cost more. And **there is scatter:** the «103 := np.sum(size == 2)» houses of exactly your friend's size sold for anything from \$«225,000 := 1000 * price[size == 2].min()» to \$«1,350,000 := 1000 * price[size == 2].max()». No rule that knows only the size can get them all right. What a model can do is follow the trend.
 #
 # ## The model is a line
 #
@@ -107,7 +110,7 @@ plots.sales(size, price)
 # - $w$ is the **weight**, or slope: how much the prediction rises for each extra unit of size.
 # - $b$ is the **bias**, or intercept: the prediction at size 0. No house has size 0, so think of $b$ as lifting or lowering the whole line. The word has nothing to do with unfairness.
 #
-# Together, $w$ and $b$ are the model's **parameters**. With $w = 250$ and $b = 50$, your friend's house comes to $250 \times 2 + 50 = 550$, or \\$550,000.
+# Together, $w$ and $b$ are the model's **parameters**. With $w = 250$ and $b = 50$, your friend's house comes to $250 \times 2 + 50 = 550$, or \$550,000.
 
 # %%
 plots.anatomy(w=250, b=50)
@@ -129,7 +132,7 @@ plots.anatomy(w=250, b=50)
 #
 # ### Exercise: `line_through`
 #
-# Do the same for any two houses. A function hands back two values when you put a comma between them, as in `return w, b`.
+# Do the same for any two houses. A function hands back two values when you put a comma between them, as in `return w, b`. Whoever calls it can catch them in two names: `w, b = line_through(...)`.
 
 # %% exercise="line_through"
 
@@ -139,12 +142,14 @@ plots.anatomy(w=250, b=50)
 # %%
 if ready("line_through"):
     pairs = [(0, 1), (3, 4), (1, 3)]
+    # A loop inside square brackets makes a list: here, one (w, b) for each pair.
     pair_lines = [line_through(size[i], price[i], size[j], price[j]) for i, j in pairs]
     plots.lines(size, price, pair_lines, marked=[0, 1, 3, 4])
 
+# %% [markdown] reveal="Ran it? See what it shows"
+# Each line is perfect for its own two houses (the white dots), and the three disagree badly. House 1 happens to be larger and cheaper than house 3, so their line says that every extra square foot takes \$«108 := -pair_lines[2][0]» *off* the price.
+
 # %% [markdown]
-# Each line is perfect for its own two houses (the white dots), and the three disagree badly. House 1 happens to be larger and cheaper than house 3, so their line says that every extra square foot takes \\$«108 := -pair_lines[2][0]» *off* the price.
-#
 # Two houses are too few to trust. A good line has to answer to all of them, so we need a prediction for every house.
 #
 # ## Predicting every house
@@ -199,10 +204,11 @@ print([1, 2, 4] * 2)
 # > [0 1 1]
 # > [1, 2, 4, 1, 2, 4]
 
+# %% [markdown] reveal="Ran it? See what it shows"
+# The first three lines do arithmetic on every value. The list merely repeats itself, which is why we use arrays.
+
 # %% [markdown]
-# A single number is applied to every value. Two arrays of the same length are paired up, position by position. A list merely repeats itself, which is why we use arrays.
-#
-# So the whole square-metre loop can be written `93 * size`. Code in this style is called **vectorised**. The loop still happens, but inside NumPy, where it runs far faster.
+# With arrays, a single number is applied to every value, and two arrays of the same length are paired up, position by position. So the whole square-metre loop can be written `93 * size`. Code in this style is called **vectorised**. The loop still happens, but inside NumPy, where it runs far faster.
 
 # %%
 started = perf_counter()  # read the clock
@@ -223,18 +229,19 @@ print(f"vectorised: {1000 * (finished - halfway):.2f} milliseconds")
 #
 # ## Fit a line by hand
 #
-# The explorer below draws its line with your `predict`. Drag the **slope w** and **intercept b** sliders, or click one and use the arrow keys. The **typical miss** is the average distance between the line and a real price, in thousands of dollars.
+# The explorer below draws its line with your `predict`. Drag the **weight w** and **bias b** sliders, or click one and use the arrow keys. The **typical miss** is the average distance between the line and a real price, in thousands of dollars.
 #
-# **Predict.** When you change $w$, one point of the line stays where it is. Which? And with the best line you can find, will the typical miss be nearer \\$20,000 or \\$200,000?
+# **Predict.** When you change $w$, one point of the line stays where it is. Which? And with the best line you can find, will the typical miss be nearer \$20,000 or \$200,000?
 #
 # Test both predictions. Make the typical miss as small as you can, and note your $w$ and $b$.
 
 # %%
 explore.fit_by_hand(size, price, predict=predict)
 
+# %% [markdown] reveal="Tried it? See what it shows"
+# Changing $w$ swings the line about its height at size 0, and changing $b$ slides it up and down. A good line by this measure is near $w = 230$ and $b = 20$, and even that misses by about \$«167,000 := round(1000 * np.mean(np.abs(230 * size + 20 - price)), -3)» on average. It prices your friend's house at \$«480,000 := 1000 * predict(np.array([2.0]), 230, 20)[0]»: a fair place to start, as long as you tell her how wide the scatter is.
+
 # %% [markdown]
-# Changing $w$ swings the line about its height at size 0, and changing $b$ slides it up and down. A good line by this measure is near $w = 230$ and $b = 20$, and even that misses by about \\$«167,000 := round(1000 * np.mean(np.abs(230 * size + 20 - price)), -3)» on average. It prices your friend's house at \\$«480,000 := 1000 * predict(np.array([2.0]), 230, 20)[0]»: a fair place to start, as long as you tell her how wide the scatter is.
-#
 # ## How wrong is each prediction?
 #
 # The sticks in the explorer have a name. A house's **error** is its prediction minus its real price:
@@ -262,9 +269,10 @@ explore.fit_by_hand(size, price, predict=predict)
 if ready("prediction_errors"):
     plots.misses(size[:5], price[:5], prediction_errors(size[:5], price[:5], 250, 50))
 
+# %% [markdown] reveal="Ran it? See what it shows"
+# Negative: that house sold for more than the model said. The line is \$«64,000 := -1000 * prediction_errors(size, price, 250, 50)[3]» too low for house 3, the highest dot.
+
 # %% [markdown]
-# Negative: that house sold for more than the model said. The line is \\$«64,000 := -1000 * prediction_errors(size, price, 250, 50)[3]» too low for house 3, the highest dot.
-#
 # ## One score for a whole line
 #
 # To compare two lines, we need to boil «21,613 := len(size)» errors down to one number. The obvious thing to try is their **mean**, or average: add them up, and divide by how many there are. Here is the mean price, first with a loop and then with NumPy.
@@ -298,19 +306,19 @@ plots.lines(size, price, three_lines)
 
 # %%
 if ready("mean_error"):
-    for slope, intercept in three_lines:
-        print(f"w = {slope:4}: mean error {mean_error(size, price, slope, intercept):z.2f}")
+    for weight, bias in three_lines:
+        print(f"w = {weight:4}: mean error {mean_error(size, price, weight, bias):z.2f}")
 # > w =  250: mean error 0.00
 # > w =    0: mean error 0.00
 # > w = -250: mean error 0.00
 
-# %% [markdown]
+# %% [markdown] reveal="Ran it? See what it shows"
 # All three score 0, even the absurd one. Your function is right; it is the score that has let us down. To see why, add up the three errors in the table of made-up houses.
 
 # %% question="zero_mean_error"
 
 # %% [markdown] written="written_limits"
-# **In your own words.** Your friend says: "Your line gives \\$480,000, so that is what my house will sell for." Reply in three or four sentences. Use what you saw in the plots, and name two things that affect a price but that the model knows nothing about.
+# **In your own words.** You price your friend's house with $w = 230$ and $b = 20$. She says: "Your line gives \$480,000, so that is what my house will sell for." Reply in three or four sentences. Use what you saw in the plots, and name two things that affect a price but that the model knows nothing about.
 #
 # Double-click the cell below to write in it, and press Shift+Enter when you have finished.
 

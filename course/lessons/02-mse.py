@@ -3,7 +3,7 @@
 #
 # Two estate agents each price houses with a line. One uses $w = 230$ and $b = 20$, and the other $w = 280$ and $b = -40$. On a plot, both lines look sensible. Whose is better, and is there a line that beats them both?
 #
-# "Better" means nothing until we say how to score a line. By the end of this lesson you will be able to
+# "Better" means nothing until we say how to score a line. By the end of this lesson you will be able to:
 #
 # - score a line with the mean squared error, and say what that score cares about;
 # - report a fit in ways that people can understand: in dollars (RMSE), and against a baseline (R²);
@@ -32,7 +32,7 @@ plot_lines(size, price, [(230, 20), (280, -40)])
 # It is hard to choose by eye. We will score both, together with the two silly lines from lesson 1 whose mean error was 0. Any score worth having must put those last.
 
 # %%
-contenders = {  # each line's predictions for all the houses
+contenders = {  # a dictionary: under each name, that line's predictions for all the houses
     "first agent": predict(size, 230, 20),
     "second agent": predict(size, 280, -40),
     "flat": predict(size, 0, 540),
@@ -73,7 +73,7 @@ if ready("mae"):
 # > downhill      MAE 377.9
 
 # %% [markdown]
-# Now the silly lines come last. The MAE is the "typical miss" that you made small by hand in lesson 1, and it favours the first agent, who is out by about \\$«167,000 := 1000 * round(mae(contenders["first agent"], price))» on average.
+# Now the silly lines come last. The MAE is the "typical miss" that you made small by hand in lesson 1, and it favours the first agent, who is out by about \$«167,000 := 1000 * round(mae(contenders["first agent"], price))» on average.
 #
 # ## The mean squared error
 #
@@ -85,7 +85,7 @@ if ready("mae"):
 #
 # ### Exercise: `mse`
 #
-# The rest of the course is built on this function. Some books put an extra ½ in front of the formula; we never do.
+# The rest of the course is built on this function. In Python a power is written `**`, so `3**2` is 9. Some books put an extra ½ in front of the formula; we never do.
 
 # %% exercise="mse"
 
@@ -101,8 +101,11 @@ if ready("mse"):
 # > flat          MSE 134,776
 # > downhill      MSE 305,847
 
+# %% [markdown] reveal="Ran it? See what it shows"
+# No: the second agent wins now, with the same lines and the same houses.
+
 # %% [markdown]
-# The winner has changed, with the same lines and the same houses. To see why, compare what the two scores charge for a single miss.
+# To see how the two scores differ, compare what they charge for a single miss.
 
 # %%
 plots.penalties()
@@ -121,7 +124,7 @@ print(f"share of the squared error:  {np.sum(worst**2) / np.sum(miss_sizes**2):.
 # > share of the absolute error: 8%
 # > share of the squared error:  35%
 
-# %% [markdown]
+# %% [markdown] reveal="Ran it? See what it shows"
 # One house in a hundred supplies «35 := 100 * np.sum(worst**2) / np.sum(miss_sizes**2)»% of the loss. Nearly all of those misses are on very expensive houses, which both lines price far too low. The second agent's steeper line gets closer to them, and the MSE rewards it for that.
 
 # %% question="cost_of_a_big_miss"
@@ -135,7 +138,7 @@ print(f"share of the squared error:  {np.sum(worst**2) / np.sum(miss_sizes**2):.
 #
 # $$\text{RMSE} = \sqrt{L}$$
 #
-# For the three made-up houses it is $\sqrt{1{,}800} \approx «42 := 1800 ** 0.5»$, or about \\$42,000.
+# For the three made-up houses it is $\sqrt{1{,}800} \approx «42 := 1800 ** 0.5»$, or about \$42,000.
 #
 # ### Exercise: `rmse`
 #
@@ -155,12 +158,13 @@ if ready("mae", "rmse"):
 # > flat          RMSE 367.1   MAE 233.9
 # > downhill      RMSE 553.0   MAE 377.9
 
-# %% [markdown]
+# %% [markdown] reveal="Ran it? See what it shows"
 # A larger number has a larger root, so the RMSE always ranks lines just as the MSE does. It is above the MAE because it still gives extra weight to the large misses. The two are equal only when all the misses are the same size.
-#
+
+# %% [markdown]
 # ## Is that any good?
 #
-# The second agent's RMSE is about \\$«261,000 := 1000 * round(rmse(contenders["second agent"], price))». That would be dreadful for pricing bicycles and superb for pricing skyscrapers. To judge it we need a **baseline**: how well could we do without looking at the size at all?
+# The second agent's RMSE is about \$«261,000 := 1000 * round(rmse(contenders["second agent"], price))». That would be dreadful for pricing bicycles and superb for pricing skyscrapers. To judge it we need a **baseline**: how well could we do without looking at the size at all?
 #
 # Our baseline predicts the mean price for every house, as the flat line does. Call its loss $L_0$. Then $L / L_0$ is the share of that loss which our line still has, and the share that it has got rid of is called **R squared**:
 #
@@ -190,11 +194,12 @@ if ready("r_squared"):
 # > flat          R²  0.000
 # > downhill      R² -1.269
 
-# %% [markdown]
+# %% [markdown] reveal="Ran it? See what it shows"
 # The flat line *is* the baseline, so it scores 0. The downhill line does worse than ignoring the size, so its score is negative: in spite of its name, $R^2$ is not the square of anything here.
 #
 # The second agent's line removes «49 := 100 * r_squared(contenders["second agent"], price)»% of the baseline's loss. That is not the share of houses that it prices correctly. It says that knowing the size roughly halves the squared error, and that the other half is left for everything the line doesn't know.
-#
+
+# %% [markdown]
 # ## Every line has a loss
 #
 # Now for a change of view that the whole course depends on. The sales have happened, so the sizes and prices are fixed. The only things that we can change are $w$ and $b$. That makes the loss **a function of the two parameters**, $L(w, b)$: put in a line, and out comes a number.
@@ -204,11 +209,12 @@ if ready("r_squared"):
 # %%
 if ready("mse"):
     trial_ws = np.arange(100, 401, 20)  # 100, 120, 140, ... 400
-    plots.curve(trial_ws, [mse(predict(size, slope, 0), price) for slope in trial_ws], b=0)
+    plots.curve(trial_ws, [mse(predict(size, weight, 0), price) for weight in trial_ws], b=0)
+
+# %% [markdown] reveal="Ran it? See what it shows"
+# Each dot is a whole line, scored on all the houses. On the left the lines are too shallow and on the right too steep, and between them is a single lowest point.
 
 # %% [markdown]
-# Each dot is a whole line, scored on all the houses. On the left the lines are too shallow and on the right too steep, and between them is a single lowest point.
-#
 # To vary $b$ as well we need a table of losses, with a row for each weight and a column for each bias. NumPy keeps a table in a **two-dimensional array**. Its **shape** is (rows, columns), and `[i, j]` picks row `i`, column `j`. To fill one in, put one loop inside another, as this times table does.
 
 # %%
@@ -249,10 +255,11 @@ if ready("loss_grid"):
     grid_losses = np.array(loss_grid(size, price, grid_ws, grid_bs))
     plots.surface(grid_ws, grid_bs, grid_losses)
 
-# %% [markdown]
+# %% [markdown] reveal="Ran it? See what it shows"
 # It is a bowl with one bottom, stretched long and narrow like a hammock. The star marks the lowest entry in the table, which is the second agent's own line, $w = «280 := grid_ws[grid_losses.min(axis=1).argmin()]»$ and $b = «-40 := grid_bs[grid_losses.min(axis=0).argmin()]»$.
-#
-# On the right is the same bowl seen from above. As on a walker's map, each **contour** joins points of equal height, and is labelled with that height. The rings close in on the lowest point.
+
+# %% [markdown]
+# On the right is the same surface seen from above. As on a walker's map, each **contour** joins points of equal height, and is labelled with that height. The rings close in on the bottom of the bowl.
 
 # %% question="reading_contours"
 
@@ -263,18 +270,19 @@ if ready("loss_grid"):
 #
 # **Predict.** Suppose that you find the best $w$ for $b = 400$, and then move $b$ to its best value for that $w$. Will you be at the bottom of the bowl?
 #
-# 1. Set the **intercept b** slider to 400. Move **slope w** until the MSE is as low as it will go.
+# 1. Set the **bias b** slider to 400. Move **weight w** until the MSE is as low as it will go.
 # 2. Leave $w$ alone, and move $b$ until the MSE is as low as it will go.
 # 3. Try $w$ again. Keep taking turns, and watch your point move across the map. The × marks the bottom.
 
 # %%
 explore.fit_by_hand(size, price, mse=mse)
 
-# %% [markdown]
-# Each time you move one slider, the best place for the other changes, and you zigzag along a narrow, slanting valley. (The sliders move in steps, so you may come to rest short of the ×.)
+# %% [markdown] reveal="Tried it? See what it shows"
+# No. Each time you move one slider, the best place for the other changes, and you zigzag along a narrow, slanting valley. (The sliders move in steps, so you may come to rest short of the ×.)
 #
 # The slant has a simple cause. The mean size is about «2 := np.mean(size)», so adding 10 to $w$ raises the average prediction by about 20, and taking 20 off $b$ nearly undoes it. Many different lines are almost equally good.
-#
+
+# %% [markdown]
 # ## Why not just try every line?
 #
 # So is there a line that beats both agents? There is, narrowly: the explorer's **least possible MSE** is a little below the second agent's «68,357 := grid_losses.min()». Our table had 31 values for each of 2 parameters, and it still stepped over that line. A finer table would get closer, but there is a worse problem. Each new parameter multiplies the work by 31.

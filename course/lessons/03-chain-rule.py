@@ -50,8 +50,11 @@ for nudge in (1, 0.1, 0.01, 0.001):
 # > nudge 0.01    change in loss   -1.799   per unit of w -179.91
 # > nudge 0.001   change in loss   -0.180   per unit of w -179.99
 
+# %% [markdown] reveal="Ran it? See what it shows"
+# It falls, because a larger $w$ raises a prediction that was too low.
+
 # %% [markdown]
-# It falls, because the prediction was too low. A smaller nudge makes a smaller change, of course. But the change *per unit of nudge* settles on one number, $-180$. That number is the **derivative** of the loss with respect to $w$. We write
+# A smaller nudge makes a smaller change, of course. But the change *per unit of nudge* settles on one number, $-180$. That number is the **derivative** of the loss with respect to $w$. We write
 #
 # $$\frac{\partial \ell}{\partial w} = -180$$
 #
@@ -63,7 +66,7 @@ for nudge in (1, 0.1, 0.01, 0.001):
 plots.close_up(house_loss, at=220, slope=-180)
 
 # %% [markdown]
-# Take care: there are now two slopes about. The line through the houses has a slope, which is $w$. In this lesson "slope" always means the other one, the slope of the *loss*.
+# Take care: there are now two slopes about. The line through the houses has a slope, which is $w$. From here on we call that the weight, and keep "slope" for the slope of the *loss*.
 #
 # ## Forward: three small steps
 #
@@ -95,10 +98,13 @@ if ready("example_forward"):
 # > error      moves by +0.03
 # > loss       moves by -1.80
 
+# %% [markdown] reveal="Ran it? See what it shows"
+# The prediction and the error both move by 0.03. The nudge was multiplied by 3, then by 1, and then by $-60$ to reach the loss. Together that makes our $-180$.
+
 # %% [markdown]
 # ## Backward: the chain rule
 #
-# The nudge of 0.01 was multiplied by 3, then by 1, then by $-60$. Together that makes our $-180$. Each link in the graph has a slope of its own, and each can be found without thinking about the others.
+# Each link in the graph has a slope of its own, and each can be found without thinking about the others.
 #
 # | link | what a nudge does | the link's slope |
 # |:---|:---|:---|
@@ -111,7 +117,7 @@ if ready("example_forward"):
 #
 # $$(e + h)^2 = e^2 + 2eh + h^2.$$
 #
-# The change is $2eh + h^2$, which is $2e + h$ per unit of nudge. As $h$ shrinks, that settles on $2e$. Our error is $-30$, so there is the $-60$.
+# The change is $2eh + h^2$, which is $2e + h$ per unit of nudge. As $h$ shrinks, that settles on $2e$. Our error is $-30$, so this link's slope is $-60$.
 #
 # Links in a row act like gears: if one triples a movement and the next doubles it, together they multiply it by six. This is the **chain rule**: *the slope along a chain is the product of the slopes of its links.*
 #
@@ -148,8 +154,11 @@ plots.graph(x=3, y=770, values=[220, 80, 740, -30, 900], slopes=[-180, -60, -60,
 # %%
 explore.chain_rule(size, price, 220, 80, example_gradients)
 
+# %% [markdown] reveal="Tried it? See what it shows"
+# A house above the line has a negative error, so both of its slopes are negative: raising either parameter would lower its loss. For the same error, a large house and a small one have the same slope for $b$. But the large one has more leverage on $w$, just as a child at the far end of a see-saw does.
+
 # %% [markdown]
-# A house above the line has a negative error, so both of its slopes are negative: raising either parameter would lower its loss. It is as if the house *pulls* the line towards itself. The bigger the miss, the harder the pull. And a large house has more leverage on $w$, just as a child at the far end of a see-saw does.
+# It is as if each house *pulls* the line towards itself. The bigger the miss, the harder the pull.
 
 # %% question="reading_a_slope"
 
@@ -202,7 +211,7 @@ if ready("example_gradients", "gradients"):
 if ready("example_gradients", "gradients"):
     plots.pulls(own_slopes)
 
-# %% [markdown]
+# %% [markdown] reveal="Ran it? See what it shows"
 # It is a tug of war, not a vote. «57 := 100 * np.mean(own_slopes > 0)»% of the houses want $w$ lower, and they lose: a few large, expensive houses lie far above the line and pull very hard. Overall, the loss starts to fall by «113 := -slope_w» for each dollar that we add to the price of a square foot.
 
 # %% question="at_the_bottom"
@@ -210,7 +219,7 @@ if ready("example_gradients", "gradients"):
 # %% [markdown]
 # ## Check it by measuring
 #
-# A wrong gradient raises no error. It just returns wrong numbers, and outside this course there is no `check` to tell you. So people test their formulas against the method we began with: nudge and see.
+# A wrong gradient doesn't crash. It just returns wrong numbers, and outside this course there is no `check` to tell you. So people test their formulas against the method we began with: nudge and see.
 #
 # One improvement makes nudging much more accurate. Go a small distance $h$ to *each* side, and divide the rise by the whole run, $2h$. For any function $f(w, b)$,
 #
@@ -272,10 +281,11 @@ if ready("numerical_gradient"):
 # > h = 1e-14  slope = 12.1236
 # > h = 1e-17  slope = 0.0000
 
-# %% [markdown]
+# %% [markdown] reveal="Ran it? See what it shows"
 # Only up to a point. A large $h$ feels the bend of the curve. But a computer keeps only about 16 digits, so a tiny $h$ is partly lost in rounding, and in the end $2 + h$ is stored as plain 2. The default sits safely in between.
-#
-# Measuring is slow, too. It works out the whole loss twice *for every parameter*, where one backward pass gives all the slopes. So we train with the chain rule, and measure only to check it.
+
+# %% [markdown]
+# Even with a good $h$, measuring is slow. It works out the whole loss twice *for every parameter*, where one backward pass gives all the slopes. So we train with the chain rule, and measure only to check it.
 #
 # ## What the gradient is for
 #
@@ -315,20 +325,22 @@ if ready("gradients", "loss_change"):
 # > against the gradient   forecast  -796   actual  -790
 # > at right angles to it  forecast     0   actual     0
 
-# %% [markdown]
+# %% [markdown] reveal="Ran it? See what it shows"
 # The forecasts are close, and the best move is straight *against* the gradient. It changes both parameters, each in proportion to how much it matters. At right angles to the gradient the loss hardly changes at all: that is the way the contour runs.
-#
+
+# %% [markdown]
 # Here is the direction of your gradient at twenty places on the map.
 
 # %%
 if ready("gradients"):
+    # `lambda` makes a small function with no name, for the plot to call at each place.
     plots.arrows(county_loss, lambda weight, bias: gradients(size, price, weight, bias))
 
 # %% [markdown]
 # Every arrow crosses the contours squarely, and points **uphill**. Notice that the opposite way seldom leads straight to the bottom, which the cross marks. It leads down into the valley, because a gradient knows only about the ground underfoot.
 
 # %% [markdown] written="written_pulls"
-# **In your own words.** A cottage and a mansion both sold for 50 thousand dollars more than the line predicts. Without formulas, explain in three or four sentences why they pull equally hard on $b$ but not on $w$. Which way does each parameter get pulled?
+# **In your own words.** A cottage and a mansion both sold for \$50,000 more than the line predicts. Without formulas, explain in three or four sentences why they pull equally hard on $b$ but not on $w$. Which way does each parameter get pulled?
 
 # %% [markdown]
 # ## Recap

@@ -46,16 +46,16 @@ price = houses("price") / 1000  # thousands of dollars
 # %% [markdown]
 # ## A loop that learns one price
 #
-# Before we train a line, here is the whole method on a simpler model, which ignores the size and quotes the same price $c$ for every house. It is a line with only a bias, so the slope of its loss is the one you found for $b$: twice the mean error.
+# Before we train a line, here is the whole method on a simpler model, which ignores the size and quotes the same price for every house. It is a line with only a bias, $\hat y = b$, so the slope of its loss is the one you found for $b$: twice the mean error. (A bare $\sum$ adds over all the houses.)
 #
 # | | maths | Python |
 # |:---|:---|:---|
-# | start somewhere | $c \leftarrow 0$ | `c = 0.0` |
+# | start somewhere | $b \leftarrow 0$ | `bias = 0.0` |
 # | repeat: | for $t = 1, \dots, T$ | `for _ in range(epochs):` |
-# | &emsp; find the errors | $e_i = c - y_i$ | &emsp; `errors = c - price` |
-# | &emsp; find the slope | $\partial L / \partial c = \frac{2}{n} \sum e_i$ | &emsp; `slope = 2 * np.mean(errors)` |
-# | &emsp; move | $c \leftarrow c - \alpha \, \partial L / \partial c$ | &emsp; `c = downhill(c, slope, lr)` |
-# | report where it ended | $c$ | `return c` |
+# | &emsp; find the errors | $e_i = b - y_i$ | &emsp; `errors = bias - price` |
+# | &emsp; find the slope | $\partial L / \partial b = \frac{2}{n} \sum e_i$ | &emsp; `slope = 2 * np.mean(errors)` |
+# | &emsp; move | $b \leftarrow b - \alpha \, \partial L / \partial b$ | &emsp; `bias = downhill(bias, slope, lr)` |
+# | report where it ended | $b$ | `return bias` |
 #
 # One pass through all the houses is called an **epoch**, and here each epoch ends in one step. There are $T$ of them. (`_` is the usual name for a loop counter that isn't used.) The slope is worked out *inside* the loop, because after every move we stand on different ground.
 #
@@ -64,40 +64,44 @@ price = houses("price") / 1000  # thousands of dollars
 
 # %%
 def learn_one_price(lr, epochs):
-    c = 0.0
+    bias = 0.0
     for _ in range(epochs):
-        errors = c - price
+        errors = bias - price
         slope = 2 * np.mean(errors)
-        c = downhill(c, slope, lr)
-    return c
+        bias = downhill(bias, slope, lr)
+    return bias
 
 
 if ready("downhill"):
     for count in (0, 1, 2, 3, 10, 20):
-        print(f"epoch {count:2}:  c = {learn_one_price(0.25, count):5.1f}")
+        print(f"epoch {count:2}:  b = {learn_one_price(0.25, count):5.1f}")
     print(f"the mean price: {np.mean(price):.1f}")
-# > epoch  0:  c =   0.0
-# > epoch  1:  c = 270.0
-# > epoch  2:  c = 405.1
-# > epoch  3:  c = 472.6
-# > epoch 10:  c = 539.6
-# > epoch 20:  c = 540.1
+# > epoch  0:  b =   0.0
+# > epoch  1:  b = 270.0
+# > epoch  2:  b = 405.1
+# > epoch  3:  b = 472.6
+# > epoch 10:  b = 539.6
+# > epoch 20:  b = 540.1
 # > the mean price: 540.1
 
+# %% [markdown] reveal="Ran it? See what it shows"
+# It finds the mean price, about \$«540 := np.mean(price)»,000, which was the baseline of lesson 2. Nobody told it to aim there. That is simply where the slope is zero and the steps stop.
+
 # %% [markdown]
-# It finds the mean price, about \$«540 := np.mean(price)» thousand, which was the baseline of lesson 2. Nobody told it to aim there. That is simply where the slope is zero and the steps stop.
-#
-# **Predict.** At $\alpha = 0.25$, each step closed half of the remaining gap. Sketch six steps on the U-shaped loss curve for a much smaller rate, 0.05, and for a much larger one, 0.9. Will the largest rate get closest?
+# **Predict.** That run used $\alpha = 0.25$, and each step went half of the remaining way. Sketch six steps on the U-shaped loss curve for a much smaller rate, 0.05, and for a much larger one, 0.9. Will the largest rate get closest?
 
 # %%
 if ready("downhill"):
     paths = {}
     for rate in (0.05, 0.25, 0.9):
         paths[rate] = [learn_one_price(rate, count) for count in range(7)]
-    plots.hops(lambda c: mse(predict(size, 0, c), price), paths)
+    plots.hops(lambda bias: mse(predict(size, 0, bias), price), paths)
+
+# %% [markdown] reveal="Ran it? See what it shows"
+# No. The small rate creeps, and the large one leaps from side to side. The best rate lies in between.
 
 # %% [markdown]
-# A small rate creeps. A large one **overshoots**: it sets off the right way, but leaps over the bottom and lands on the far side. The rate is yours to choose, and the best one lies in between.
+# When a step sets off the right way but lands beyond the bottom, we say that it **overshoots**.
 
 # %% question="why_steps_shrink"
 
@@ -149,9 +153,10 @@ if ready("step"):
 # > w first   w = 236.0   b = 79.6   loss = 1,933
 # > b first   w = 233.6   b = 86.0   loss = 1,990
 
-# %% [markdown]
+# %% [markdown] reveal="Ran it? See what it shows"
 # With $w$ first, $b$ doesn't rise at all. It *falls*, to «79.6 := w_first[1]». Moving $w$ changed every prediction, so it changed every error, and the slope for $b$ changed with them.
-#
+
+# %% [markdown]
 # Taking turns isn't a disaster: here it even reaches a slightly lower loss. But it is a different method, and there are three reasons to move both at once.
 #
 # - The gradient is the two slopes *at one point*. Only then is the move straight down the steepest way.
@@ -163,20 +168,11 @@ if ready("step"):
 # %% [markdown]
 # ## The training loop
 #
-# Repeating the step is called **training**. Here is the whole algorithm, in the same shape as the loop that learned one price. This time, you supply the Python.
-#
-# | | maths | Python |
-# |:---|:---|:---|
-# | start somewhere | $w \leftarrow 0, \quad b \leftarrow 0$ | yours to write |
-# | repeat: | for $t = 1, \dots, T$ | yours to write, with `epochs` for $T$ |
-# | &emsp; find the errors | $e_i = w x_i + b - y_i$ | done by `gradients` |
-# | &emsp; find the slopes | $\partial L / \partial w = \frac{2}{n} \sum e_i x_i, \quad \partial L / \partial b = \frac{2}{n} \sum e_i$ | done by `gradients`, which your `step` calls |
-# | &emsp; move | $w \leftarrow w - \alpha \, \partial L / \partial w, \quad b \leftarrow b - \alpha \, \partial L / \partial b$ | done by your `step` |
-# | report where it ended | $(w, b)$ | yours to write |
+# Repeating the step is called **training**. It has the same shape as the loop that learned one price: start from $w = b = 0$, take a step in each epoch, and report where you ended.
 #
 # ### Exercise: `linear_regression`
 #
-# Fitting a line to data is called **linear regression**. Take exactly `epochs` steps, on the data as it is given. Leave the defaults in the `def` line as they are.
+# Fitting a line to data is called **linear regression**. Build on your `step`, and take exactly `epochs` steps, on the data as it is given. Leave the defaults in the `def` line as they are.
 #
 # The check runs only a few epochs on most of its inputs, since a faulty loop can still end up in the right place if it runs for long enough.
 
@@ -195,11 +191,42 @@ if ready("linear_regression"):
 # > epoch 60:  w = 270.4   b = -18.7   RMSE = 261.6
 
 # %% [markdown]
-# From nothing, 60 steps have brought the RMSE to \$«262 := np.sqrt(mse(predict(size, *linear_regression(size, price, 0.1, 60)), price))» thousand, about as low as the best of the hundreds of lines in lesson 2's table.
+# From nothing, 60 steps have brought the RMSE to \$«262 := np.sqrt(mse(predict(size, *linear_regression(size, price, 0.1, 60)), price))»,000, about as low as the best of the hundreds of lines in lesson 2's table.
 #
+# ### The whole loop, beside its maths
+#
+# Your loop is short because `step` and `gradients` do the work out of sight. Here is everything that happens in that run, with nothing tucked away. We keep $w$ and $b$ in one array, `line`, so that a single subtraction moves both at once.
+#
+# | | maths | Python |
+# |:---|:---|:---|
+# | start | $(w, b) \leftarrow (0, 0)$ | `line = np.zeros(2)` |
+# | repeat: | for $t = 1, \dots, 60$ | `for _ in range(60):` |
+# | &emsp; predict | $\hat y_i = w x_i + b$ | &emsp; `guesses = line[0] * size + line[1]` |
+# | &emsp; errors | $e_i = \hat y_i - y_i$ | &emsp; `misses = guesses - price` |
+# | &emsp; slope for $w$ | $\partial L / \partial w = \frac{2}{n} \sum e_i x_i$ | &emsp; `slope_w = 2 * np.mean(misses * size)` |
+# | &emsp; slope for $b$ | $\partial L / \partial b = \frac{2}{n} \sum e_i$ | &emsp; `slope_b = 2 * np.mean(misses)` |
+# | &emsp; gradient | $(\partial L / \partial w,\ \partial L / \partial b)$ | &emsp; `gradient = np.array([slope_w, slope_b])` |
+# | &emsp; move | $(w, b) \leftarrow (w, b) - \alpha \cdot \text{gradient}$ | &emsp; `line = line - 0.1 * gradient` |
+#
+# For each row, find the place in your functions, or in the given ones, that does the same job. Then run the rows as they stand, and compare with your epoch 60.
+
+# %%
+line = np.zeros(2)
+for _ in range(60):
+    guesses = line[0] * size + line[1]
+    misses = guesses - price
+    slope_w = 2 * np.mean(misses * size)
+    slope_b = 2 * np.mean(misses)
+    gradient = np.array([slope_w, slope_b])
+    line = line - 0.1 * gradient
+
+print(f"w = {line[0]:.1f}   b = {line[1]:.1f}")
+# > w = 270.4   b = -18.7
+
+# %% [markdown]
 # ## Watch it work
 #
-# The explorer replays that run with your `step`. It shows each line of the maths beside its Python, filled in with the numbers of the moment.
+# The explorer replays that run with your `step`. It fills in the lines of the loop with the numbers of the moment, and measures the loss as it goes.
 #
 # **Predict.** Will the loss fall at a steady pace? On the contour map, will the path head straight for the bottom?
 #
@@ -210,9 +237,10 @@ if ready("linear_regression"):
 # %%
 explore.training(size, price, step, lr=0.1, epochs=60)
 
-# %% [markdown]
+# %% [markdown] reveal="Tried it? See what it shows"
 # The run has two parts. At first every prediction is far too low, so all the houses pull the same way, and both parameters leap up. That drops us onto the floor of the valley. Then comes a long walk along the floor, where the ground is nearly flat and the steps are short. The line slowly pivots, with $w$ creeping up while $b$ gives back everything it gained.
-#
+
+# %% [markdown]
 # ## Keep a record
 #
 # With more than two parameters there is no map to look at. But you can always plot the loss against the epoch, and this **loss curve** is the first thing to look at in any training run.
@@ -233,9 +261,10 @@ if ready("loss_history"):
     histories = {rate: loss_history(size, price, rate, 100) for rate in (0.01, 0.1)}
     plots.learning_curves(histories)
 
-# %% [markdown]
+# %% [markdown] reveal="Ran it? See what it shows"
 # On the left, both curves flatten at what looks like the same height, and you would say that both runs had finished. Magnified, the slower run is still well above the other, and still sliding.
-#
+
+# %% [markdown]
 # ## Has it arrived?
 #
 # A run that has reached the bottom of the bowl has **converged**. There is a better test of that than a flat curve: at the bottom, both slopes are zero.
@@ -262,18 +291,19 @@ if ready("linear_regression"):
 if ready("linear_regression"):
     plots.lines(size, price, fits)
 
+# %% [markdown] reveal="Ran it? See what it shows"
+# Not nearly. The longer run has arrived: its slopes have all but vanished, and it says that a square foot is worth \$«280.62 := long_fit[0]». The defaults stop short at \$«238.03 := default_fit[0]», and their bias even has the wrong sign.
+#
+# The two lines cross among the ordinary houses, which is why their losses are so alike. For a house of 5,000 square feet, they differ by \$«110 := predict(5, *long_fit) - predict(5, *default_fit)»,000.
+
 # %% [markdown]
-# Not nearly. The longer run has arrived: its slopes have all but vanished, and it says that a square foot is worth «280.62 := long_fit[0]» dollars. The defaults stop short at «238.03 := default_fit[0]», and their bias even has the wrong sign.
-#
-# The two lines cross among the ordinary houses, which is why their losses are so alike. For a house of 5,000 square feet, they differ by \$«110 := predict(5, *long_fit) - predict(5, *default_fit)» thousand.
-#
-# Your code is right, and the run still wasn't good enough. That is common, and `diagnose` helps you to tell the two troubles apart. Give it the data, the rate, the number of epochs and your `step`.
+# A run can go badly because the code is wrong, or because the settings are. `diagnose` helps you to tell the two troubles apart. Give it the data, the rate, the number of epochs and your `step`.
 
 # %%
 diagnose(size, price, 0.01, 100, step)
 
 # %% [markdown]
-# Its advice uses two ideas from lesson 5: the limit on the rate, and standardising. For now, test its first suggestion. Change the rate in the cell above, and see whether the run arrives within 100 epochs.
+# It mentions a limit on the rate, and standardising. Lesson 5 shows where both come from. For now, test its first suggestion. Change the rate in the cell above, and see whether the run arrives within 100 epochs.
 
 # %% [markdown] written="written_arrival"
 # **In your own words.** A colleague trains with the defaults and says: "The loss curve has gone flat, so we have converged: a square foot is worth \$«238 := default_fit[0]»." Reply in three or four sentences. Why is the curve flat, what would you check, and what would you change?

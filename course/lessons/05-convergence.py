@@ -10,7 +10,9 @@
 # - cure both troubles by standardising, and get dollars per square foot back afterwards;
 # - make the loop decide for itself when to stop.
 #
-# Allow about 60 minutes. Run the next two cells first: the second holds the functions of earlier lessons.
+# **Time:** about 60 minutes.
+#
+# Run the next two cells. The second gives you the functions from earlier lessons.
 
 # %% locked="setup"
 import numpy as np
@@ -25,7 +27,7 @@ from fitline.plots import convergence as plots
 #
 # Prices stay in thousands of dollars throughout. Only the unit of size changes.
 #
-# **Predict.** We train with the default rate, 0.01, on square feet. Will the result be about right, too small or too large?
+# **Predict.** We train with the default rate, 0.01, on square feet. Will the result be about right, too small or too large? (In what it prints, `e+04` means times $10^4$, and `nan` means "not a number".)
 
 # %%
 sqft = houses("sqft_living")
@@ -35,16 +37,17 @@ price = houses("price") / 1000
 with np.errstate(all="ignore"):  # hides NumPy's warnings that the numbers have grown too big
     for count in (1, 2, 3, 4, 100):
         print(f"epoch {count:3}:  w = {linear_regression(sqft, price, 0.01, count)[0]:9.2e}")
-#> epoch   1:  w =  2.72e+04
-#> epoch   2:  w = -2.81e+09
-#> epoch   3:  w =  2.91e+14
-#> epoch   4:  w = -3.01e+19
-#> epoch 100:  w =       nan
+# > epoch   1:  w =  2.72e+04
+# > epoch   2:  w = -2.81e+09
+# > epoch   3:  w =  2.91e+14
+# > epoch   4:  w = -3.01e+19
+# > epoch 100:  w =       nan
+
+# %% [markdown] reveal="Ran it? See what it shows"
+# None of those. The weight changes sign at every step and grows about 100,000 times. Soon it is too big for the computer to hold and becomes infinity. Infinity minus infinity has no value, so we end with `nan`.
 
 # %% [markdown]
-# `e+04` means "times $10^4$". The weight changes sign at every step and grows about 100,000 times. Soon it is too big for the computer to hold and becomes infinity. Infinity minus infinity has no value, so we end with `nan`, "not a number".
-#
-# The loss is **convex**: it is a single bowl, with no false bottoms to get stuck in. You will often read that descent must therefore converge. You have just seen that it needn't. Each step sets off downhill, but nothing so far stops it from landing higher up on the other side.
+# The loss is **convex**: a single bowl, with no false bottoms. You will often read that descent must therefore converge, but it needn't. Each step sets off downhill, and may still land higher up on the other side.
 #
 # ## One parameter: how far is too far?
 #
@@ -82,16 +85,17 @@ plots.parabola_steps(
     {lr: hops(lr) for lr in (0.05, 0.18, 0.22)},
 )
 
+# %% [markdown] reveal="Ran it? See what it shows"
+# The factors are −0.8 and −1.2. Both runs overshoot. At 0.18 the gap still shrinks, so no harm is done, but at 0.22 every step makes it larger.
+
 # %% [markdown]
-# The factors are 0.5, −0.8 and −1.2. A negative factor means that the step overshoots the bottom, which does no harm as long as the gap shrinks.
+# The factor decides everything:
 #
 # | Learning rate | Factor $1 - \alpha c$ | What descent does |
 # |---|---|---|
-# | between 0 and $1/c$ | between 1 and 0 | creeps in from one side |
-# | exactly $1/c$ | 0 | lands on the bottom in one step |
-# | between $1/c$ and $2/c$ | between 0 and −1 | **oscillates**, and still converges |
-# | exactly $2/c$ | −1 | bounces between two points for ever |
-# | above $2/c$ | below −1 | **diverges** |
+# | up to $1/c$ | from 1 down to 0 | closes in from one side; at $1/c$, in one step |
+# | between $1/c$ and $2/c$ | between 0 and −1 | **oscillates** from side to side, and still converges |
+# | above $2/c$ | below −1 | **diverges**: the gap grows without end |
 #
 # So one parameter converges exactly when $0 < \alpha < 2/c$.
 #
@@ -104,32 +108,20 @@ plots.parabola_steps(
 # %%
 if ready("curvature"):
     print(f"thousands:    c = {curvature(size):13,.2f}   2/c = {2 / curvature(size):.4g}")
-    print(f"square feet:  c = {curvature(sqft):13,.2f}   2/c = {2 / curvature(sqft):.4g}")
+    print(f"square feet:  c = {curvature(sqft):13,.2f}")
     print(f"factor on square feet at a rate of 0.01: {1 - 0.01 * curvature(sqft):,.0f}")
-#> thousands:    c =         10.34   2/c = 0.1934
-#> square feet:  c = 10,338,955.13   2/c = 1.934e-07
-#> factor on square feet at a rate of 0.01: -103,389
+# > thousands:    c =         10.34   2/c = 0.1934
+# > square feet:  c = 10,338,955.13
+# > factor on square feet at a rate of 0.01: -103,389
 
 # %% [markdown]
 # There is the factor that you saw at the start, minus sign and all. Sizes 1,000 times larger make the curvature a *million* times larger, because they are squared.
 #
 # ## Two parameters: the steepest direction
 #
-# Now let $b$ move again. In thousands, $2/c$ is about 0.19.
+# In thousands, $2/c$ is about 0.19. But in lesson 4, `diagnose` put the limit lower, at «0.1658 := max_stable_lr(size)». The difference is that $b$ moves too. When the line is too low, $w$ and $b$ both rush to lift it, and together they overshoot more than either would alone.
 #
-# **Predict.** Is a rate of 0.18 safe?
-
-# %%
-for count in (10, 20, 100):
-    print(f"epoch {count:3}:  w = {linear_regression(size, price, 0.18, count)[0]:9.2e}")
-#> epoch  10:  w = -8.37e+02
-#> epoch  20:  w = -4.98e+03
-#> epoch 100:  w = -1.56e+09
-
-# %% [markdown]
-# It isn't. Raising $w$ lifts the line, and so does raising $b$. When the line is too low they both rush to correct it, and together they overshoot more than either would alone.
-#
-# There are now two gaps, $g_w$ and $g_b$, and a house's prediction is $g_w x + g_b$ away from the best line's. The best line's own errors add nothing to the slopes, since the ground is flat there. So put $g_w x + g_b$ in place of the error, as before. Each slope now depends on both gaps:
+# There are now two gaps, $g_w$ and $g_b$, which put a house's prediction $g_w x + g_b$ away from the best line's. Use that in place of the error, as before. (The best line's own errors add nothing, since its slopes are 0.) Each slope now depends on both gaps:
 #
 # $$\frac{\partial L}{\partial w} = c\,g_w + m\,g_b, \qquad \frac{\partial L}{\partial b} = m\,g_w + 2\,g_b, \qquad\text{where}\quad m = \frac{2}{n}\sum_i x_i .$$
 #
@@ -137,7 +129,7 @@ for count in (10, 20, 100):
 #
 # $$\begin{bmatrix} c & m \\ m & 2 \end{bmatrix} \qquad\qquad \begin{bmatrix} «10.4 := curvature(np.array([1.0, 1, 2, 2, 4]))» & 4 \\ 4 & 2 \end{bmatrix}$$
 #
-# Try three pairs of gaps on those five houses. Check one row by hand.
+# Try three pairs of gaps on those five houses.
 #
 # | Gaps $(g_w, g_b)$ | Slopes | Compared with the gaps |
 # |---|---|---|
@@ -151,36 +143,55 @@ for count in (10, 20, 100):
 #
 # $$0 < \alpha < \frac{2}{\lambda_{\max}} .$$
 #
-# To find the eigenvalues without guessing, ask for slopes that are $\lambda$ times the gaps: $c\,g_w + m\,g_b = \lambda g_w$ and $m\,g_w + 2 g_b = \lambda g_b$. Rearranged, these say $(\lambda - c)\,g_w = m\,g_b$ and $(\lambda - 2)\,g_b = m\,g_w$. Multiply the two together and the gaps cancel, leaving $(\lambda - c)(\lambda - 2) = m^2$. That is a quadratic equation, and its two solutions are
+# There is no need to guess the directions. A formula gives both eigenvalues, $\lambda_{\max}$ with the plus and $\lambda_{\min}$ with the minus:
 #
 # $$\lambda = \frac{c + 2}{2} \pm \sqrt{\left(\frac{c - 2}{2}\right)^2 + m^2} .$$
 #
 # For the five houses this is $6.2 \pm \sqrt{4.2^2 + 4^2} = 6.2 \pm 5.8$, which gives 12 and 0.4 again.
+
+# %% [markdown] reveal="Optional: where the formula comes from"
+# Ask for slopes that are $\lambda$ times the gaps:
 #
+# $$c\,g_w + m\,g_b = \lambda g_w, \qquad m\,g_w + 2 g_b = \lambda g_b .$$
+#
+# Rearranged, these say $(\lambda - c)\,g_w = m\,g_b$ and $(\lambda - 2)\,g_b = m\,g_w$. Multiply the two together and the gaps cancel, leaving $(\lambda - c)(\lambda - 2) = m^2$. That is a quadratic equation, and the formula gives its two solutions.
+
+# %% [markdown]
 # ### Exercise: `max_stable_lr`
 #
 # Compute the limit $2/\lambda_{\max}$ from the sizes alone.
 
 # %% exercise="max_stable_lr"
 
+# %% [markdown]
+# In thousands, your function should repeat what `diagnose` told you. But you have not yet seen the limit for square feet.
+#
+# **Predict.** Write down your own figure for it. Is it a thousand times smaller, exactly a million times smaller, or neither?
+
 # %%
 if ready("max_stable_lr"):
     print(f"thousands:   {max_stable_lr(size):.6g}")
     print(f"square feet: {max_stable_lr(sqft):.6g}")
-#> thousands:   0.165849
-#> square feet: 1.93443e-07
+# > thousands:   0.165849
+# > square feet: 1.93443e-07
+
+# %% [markdown] reveal="Ran it? See what it shows"
+# Neither, though a million is close. The curvature along $w$ grew a million times, but the curvature along $b$ is still 2. Next to $w$, the bias now hardly counts, and the limit is almost exactly $2/c$.
 
 # %% [markdown]
-# That explains 0.18: the limit in thousands is «0.1658 := max_stable_lr(size)». For square feet, your function has made a bold claim, to six digits, without running a single step. Let's test it.
+# Your function has named the limit to six digits, without running a single step. Let's test it.
 #
-# **Predict.** We train on square feet at 1% below your limit, exactly on it, and 1% above it. Sketch the three curves of RMSE against epoch.
+# **Predict.** We train on square feet at 1% below your limit, exactly on it, and 1% above it. Sketch the three curves of RMSE against epoch. (The plot has a **log scale**, on which equal distances mean equal multiples: 100, 1,000, 10,000.)
+
 
 # %%
 def path(x, lr, epochs):
     """Every (w, b) that descent visits on the houses."""
-    points = [(0.0, 0.0)]
+    w, b = 0.0, 0.0
+    points = [(w, b)]
     for _ in range(epochs):
-        points.append(step(x, price, *points[-1], lr))
+        w, b = step(x, price, w, b, lr)
+        points.append((w, b))
     return points
 
 
@@ -195,22 +206,10 @@ if ready("max_stable_lr"):
         curves[f"{share:.0%} of the limit"] = rmse_along(sqft, share * limit, 150)
     plots.error_curves(curves)
 
-# %% [markdown]
+# %% [markdown] reveal="Ran it? See what it shows"
 # One per cent below the limit the error falls, and one per cent above it the error grows without end. On the limit itself the factor is −1: the line flips between too steep and too flat, and gets nowhere.
 
 # %% question="what_moves_the_limit"
-
-# %% [markdown]
-# ### Explore: the learning rate
-#
-# The explorer runs 100 epochs at whichever rate you choose. Answer each question before you move anything.
-#
-# 1. With **scale of x** on *thousands*, drag **rate α** towards the mark *limit*. Will the path on the contours start to zigzag at the limit, or well before it?
-# 2. The mark *fastest* is the rate that arrives soonest in the long run. Press **Pin this run** there, then go just past the limit. How much room is there between the best rate and disaster?
-# 3. Switch to *square feet*. Is there any rate that brings the path to the cross?
-
-# %%
-explore.learning_rate(sqft, price, step)
 
 # %% [markdown]
 # ## Stable, and still stuck
@@ -221,33 +220,49 @@ explore.learning_rate(sqft, price, step)
 
 # %%
 if ready("max_stable_lr"):
-    for name, feature, to_dollars in (("thousands", size, 1), ("square feet", sqft, 1000)):
+    for name, sizes, to_dollars in (("thousands", size, 1), ("square feet", sqft, 1000)):
         for count in (10, 200, 1000):
-            weight, bias = linear_regression(feature, price, max_stable_lr(feature) / 2, count)
+            weight, bias = linear_regression(sizes, price, max_stable_lr(sizes) / 2, count)
             per_sqft = weight * to_dollars
             print(f"{name:11}  epoch {count:4}:  ${per_sqft:.2f} per sq ft,  b = {bias:8.4f}")
-#> thousands    epoch   10:  $236.05 per sq ft,  b =  64.2146
-#> thousands    epoch  200:  $280.11 per sq ft,  b = -42.3345
-#> thousands    epoch 1000:  $280.62 per sq ft,  b = -43.5807
-#> square feet  epoch   10:  $263.09 per sq ft,  b =   0.0001
-#> square feet  epoch  200:  $263.09 per sq ft,  b =  -0.0002
-#> square feet  epoch 1000:  $263.09 per sq ft,  b =  -0.0013
+# > thousands    epoch   10:  $236.05 per sq ft,  b =  64.2146
+# > thousands    epoch  200:  $280.11 per sq ft,  b = -42.3345
+# > thousands    epoch 1000:  $280.62 per sq ft,  b = -43.5807
+# > square feet  epoch   10:  $263.09 per sq ft,  b =   0.0001
+# > square feet  epoch  200:  $263.09 per sq ft,  b =  -0.0002
+# > square feet  epoch 1000:  $263.09 per sq ft,  b =  -0.0013
+
+# %% [markdown] reveal="Ran it? See what it shows"
+# No. In thousands, the bias finds its way to «−43.58 := np.polyfit(size, price, 1)[1]». On square feet the run *looks* finished after 10 epochs, but the bias has hardly left 0, and the weight has settled on the wrong value to make up for it.
 
 # %% [markdown]
-# In thousands, the bias finds its way to «−43.58 := np.polyfit(size, price, 1)[1]». On square feet the run *looks* finished after 10 epochs, but the bias has hardly left 0, and the weight has settled on the wrong value to make up for it.
-#
-# The smaller eigenvalue is the cause. At half the limit, $\alpha = 1/\lambda_{\max}$, so each step multiplies the gap along the valley by $1 - \lambda_{\min}/\lambda_{\max}$. The ratio $\lambda_{\max}/\lambda_{\min}$ is called the **condition number**. It is roughly the number of epochs needed to close two thirds of that gap.
+# The larger eigenvalue limits the rate, but the smaller one sets the pace. At half the limit, $\alpha = 1/\lambda_{\max}$, so each step multiplies the gap along the valley by $1 - \lambda_{\min}/\lambda_{\max}$. The ratio $\lambda_{\max}/\lambda_{\min}$ is called the **condition number**. It is roughly the number of epochs needed to close two thirds of that gap.
 #
 # | Sizes in | $\lambda_{\max}$ | $\lambda_{\min}$ | Condition number |
 # |---|---|---|---|
 # | thousands | «12.06 := 2 / max_stable_lr(size)» | «0.28 := curvature(size) + 2 - 2 / max_stable_lr(size)» | «43 := 1 / ((curvature(size) + 2) * max_stable_lr(size) / 2 - 1)» |
 # | square feet | «10.3 := 2e-6 / max_stable_lr(sqft)» million | «0.33 := curvature(sqft) + 2 - 2 / max_stable_lr(sqft)» | «32 := 1e-6 / ((curvature(sqft) + 2) * max_stable_lr(sqft) / 2 - 1)» million |
 #
-# The steep walls force a tiny rate, and at a tiny rate the nearly level floor takes tens of millions of epochs to cross. No rate suits both, so we must change the bowl itself.
+# ### Explore: the learning rate
 #
+# The explorer runs 100 epochs at whichever rate you choose.
+#
+# **Predict.** Answer each question before you move anything.
+#
+# 1. With **scale of x** on *thousands*, drag **rate α** towards the mark *limit*. Will the path start to zigzag at the limit, or well before it?
+# 2. The mark *fastest* is the rate that arrives soonest in the long run. Press **Pin this run** there, then go just past the limit. How much room is there between the best rate and disaster?
+# 3. Switch to *square feet*. Is there any rate that brings the path to the cross?
+
+# %%
+explore.learning_rate(sqft, price, step)
+
+# %% [markdown] reveal="Tried it? See what it shows"
+# The zigzag begins at half the limit, and the fastest rate is only just short of disaster. On square feet no rate will do. The steep walls force a tiny rate, and at a tiny rate the nearly level floor takes tens of millions of epochs to cross.
+
+# %% [markdown]
 # ## Make the bowl round
 #
-# The Hessian is made of the sizes, and we may measure those however we like. Two changes give it the best possible shape.
+# When no rate suits both directions, we must change the bowl itself. The Hessian is made of the sizes, and we may measure those however we like. Two changes give it the best possible shape.
 #
 # 1. **Subtract the mean.** The sizes then average 0, so $m = 0$, and $w$ and $b$ stop interfering with each other.
 # 2. **Divide by the standard deviation**, which is the root mean square distance from the mean. The squares then average 1, so $c = 2$, the same as the curvature along $b$.
@@ -258,12 +273,12 @@ if ready("max_stable_lr"):
 #
 # ### Exercise: `standardize`
 #
-# Return the mean and the standard deviation as well as $z$. You will need them to get back.
+# Return the mean and the standard deviation as well as $z$: you will need them to get back. NumPy's standard deviation is `np.std`.
 
 # %% exercise="standardize"
 
 # %% [markdown]
-# **Predict.** With $c = 2$ and $m = 0$, what are the two eigenvalues? What is the limit? And how many steps will descent need at $\alpha = 0.5$?
+# **Predict.** In lesson 4, `diagnose` claimed that standardised sizes need just one step at $\alpha = 0.5$. With $c = 2$ and $m = 0$, what are the two eigenvalues, and the two factors? Which familiar number will $b$ be?
 
 # %%
 if ready("standardize", "max_stable_lr"):
@@ -273,13 +288,16 @@ if ready("standardize", "max_stable_lr"):
     for count in (1, 2, 100):
         w_z, b_z = linear_regression(z_size, price, 0.5, count)
         print(f"epoch {count:3}:  w = {w_z:.2f}, b = {b_z:.2f}")
-#> mean 2.080, std 0.918, limit 1.000
-#> epoch   1:  w = 257.73, b = 540.09
-#> epoch   2:  w = 257.73, b = 540.09
-#> epoch 100:  w = 257.73, b = 540.09
+# > mean 2.080, std 0.918, limit 1.000
+# > epoch   1:  w = 257.73, b = 540.09
+# > epoch   2:  w = 257.73, b = 540.09
+# > epoch 100:  w = 257.73, b = 540.09
+
+# %% [markdown] reveal="Ran it? See what it shows"
+# Both eigenvalues are 2, so both factors are $1 - 0.5 \times 2 = 0$, and one step closes the whole gap. The bias is the prediction at $z = 0$, an average-sized house, and it comes out as the mean price.
 
 # %% [markdown]
-# One step. Both eigenvalues are 2, so both factors are $1 - 0.5 \times 2 = 0$. The figure shows why, using a smaller rate so that you can see the steps: in a round bowl, downhill points straight at the bottom. (With several features, standardising helps a great deal but seldom makes the bowl perfectly round.)
+# In a round bowl, downhill points straight at the bottom. Here are both bowls, at a rate small enough to show the steps.
 
 # %%
 if ready("standardize", "max_stable_lr"):
@@ -299,7 +317,7 @@ if ready("standardize", "max_stable_lr"):
 # %% [markdown]
 # ## Back to dollars per square foot
 #
-# The standardised $w$ and $b$ describe the best line in a new language. It prices an average-sized house at «540 := b_z» thousand dollars, and each standard deviation of size adds «258 := w_z» thousand. An estate agent would rather hear about square feet.
+# The standardised weight says that each standard deviation of size adds \$«258 := w_z»,000. An estate agent would rather hear about square feet.
 #
 # Suppose that the mean is 3, the standard deviation is 2, and the fitted line is $\hat y = 100 z + 500$. Write out what $z$ stands for, and tidy up:
 #
@@ -319,13 +337,13 @@ if ready("standardize", "max_stable_lr"):
 # %%
 if ready("standardize", "unstandardize"):
     z_sqft, sqft_mean, sqft_std = standardize(sqft)
-    one_step = linear_regression(np.array(z_sqft), price, 0.5, 1)
-    w_best, b_best = unstandardize(*one_step, sqft_mean, sqft_std)
+    w_step, b_step = linear_regression(np.array(z_sqft), price, 0.5, 1)
+    w_best, b_best = unstandardize(w_step, b_step, sqft_mean, sqft_std)
     print(f"${1000 * w_best:.2f} per square foot, b = {b_best:.2f} thousand dollars")
-#> $280.62 per square foot, b = -43.58 thousand dollars
+# > $280.62 per square foot, b = -43.58 thousand dollars
 
 # %% [markdown]
-# Each extra square foot adds «280.62 := 1000 * w_best» dollars to the predicted price. One step has found the line that took hundreds of epochs before.
+# Each extra square foot adds \$«280.62 := 1000 * w_best» to the predicted price. One step has found the line that took hundreds of epochs before.
 #
 # ## Knowing when to stop
 #
@@ -344,7 +362,7 @@ if ready("standardize", "unstandardize"):
 #
 # ### Exercise: `train_until_flat`
 #
-# Use the given `gradients` and `step`: the cell after the check runs well over a thousand epochs, which is slow with a Python loop over the houses.
+# Build on the given `gradients` and `step`, which are fast. Python's `abs` drops a number's sign.
 
 # %% exercise="train_until_flat"
 
@@ -354,15 +372,15 @@ if ready("standardize", "unstandardize"):
 # %%
 if ready("max_stable_lr", "standardize", "train_until_flat"):
     scales = {"square feet": sqft, "thousands": size, "standardised": z_size}
-    for name, feature in scales.items():
-        _, _, taken = train_until_flat(feature, price, max_stable_lr(feature) / 2, 0.001, 1000)
+    for name, sizes in scales.items():
+        _, _, taken = train_until_flat(sizes, price, max_stable_lr(sizes) / 2, 0.001, 1000)
         print(f"{name:12}  steps taken: {taken:.0f}")
-#> square feet   steps taken: 1000
-#> thousands     steps taken: 450
-#> standardised  steps taken: 1
+# > square feet   steps taken: 1000
+# > thousands     steps taken: 450
+# > standardised  steps taken: 1
 
 # %% [markdown]
-# Always look at the count. A run that used every epoch was cut off, and its $w$ and $b$ may be far from the answer. When that happens to a run of your own, `diagnose` does this lesson's reasoning for you. You can now check each of its claims.
+# Always look at the count. A run that used every epoch was cut off, and its $w$ and $b$ may be far from the answer. When that happens to a run of your own, `diagnose` does this lesson's reasoning for you.
 
 # %%
 diagnose(sqft, price, 1e-7, 1000, step)
@@ -379,4 +397,4 @@ diagnose(sqft, price, 1e-7, 1000, step)
 # - Standardising makes this bowl round. Convert both $w$ and $b$ back afterwards.
 # - Stop when the gradient is small, cap the epochs, and check which of the two ended the run.
 #
-# One well-chosen step landed exactly on the best line. That suggests there is a formula for it. **Can we find the best line without descending at all?** That is lesson 6.
+# **Next:** one well-chosen step landed exactly on the best line, which suggests that there is a formula for it. Can we find the best line without descending at all?

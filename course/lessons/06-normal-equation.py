@@ -10,7 +10,9 @@
 # - recognise when it has no single answer, and when it loses digits;
 # - judge a fit by its errors, and by houses that it has never seen.
 #
-# Allow about 60 minutes. Run the next three cells first: the second holds the functions of earlier lessons.
+# **Time:** about 60 minutes.
+#
+# Run the next three cells. The second gives you the functions from earlier lessons.
 
 # %% locked="setup"
 import numpy as np
@@ -18,7 +20,7 @@ import numpy as np
 from fitline import check, explore, held_out, houses, ready
 from fitline.plots import closed_form as plots
 
-# %% given="predict mse gradients step linear_regression"
+# %% given="predict mse rmse gradients step linear_regression"
 
 # %%
 size = houses("sqft_living") / 1000  # thousands of square feet
@@ -37,7 +39,7 @@ price = houses("price") / 1000  # thousands of dollars
 #
 # In words: **the best line passes through the average house.** With this $b$, a house's error is $w(x_i - \bar x) - (y_i - \bar y)$.
 #
-# Now for the second equation. Take $\bar x$ times the first away from it, which turns its last $x_i$ into $x_i - \bar x$. Then put in the error that we have just found:
+# Now for the second equation. It says that the errors times $x_i$ add up to 0. By the first, so do the errors times $\bar x$. Subtract the one from the other, and put in the error that we have just found:
 #
 # $$\sum_i \big[\,w(x_i - \bar x) - (y_i - \bar y)\,\big]\,(x_i - \bar x) = 0 .$$
 #
@@ -58,7 +60,7 @@ price = houses("price") / 1000  # thousands of dollars
 #
 # ### Exercise: `normal_equation`
 #
-# Turn the two formulas into code.
+# Turn the two formulas into code. `np.sum` adds up an array.
 
 # %% exercise="normal_equation"
 
@@ -72,28 +74,31 @@ if ready("normal_equation"):
         w_run, b_run = linear_regression(size, price, 0.1, count)
         print(f"descent, epoch {count:4}:  w = {w_run:.6f}   b = {b_run:10.6f}")
     print(f"closed form:          w = {w_best:.6f}   b = {b_best:10.6f}")
-#> descent, epoch   10:  w = 238.179460   b =  59.056926
-#> descent, epoch  100:  w = 277.322578   b = -35.598334
-#> descent, epoch 1000:  w = 280.623568   b = -43.580743
-#> closed form:          w = 280.623568   b = -43.580743
+# > descent, epoch   10:  w = 238.179460   b =  59.056926
+# > descent, epoch  100:  w = 277.322578   b = -35.598334
+# > descent, epoch 1000:  w = 280.623568   b = -43.580743
+# > closed form:          w = 280.623568   b = -43.580743
+
+# %% [markdown] reveal="Ran it? See what it shows"
+# Two quite different routes agree to every digit shown: \$«280.62 := w_best» per square foot. They must, because the bowl has only one flat spot. But the formula needs no learning rate and no stopping rule.
 
 # %% [markdown]
-# Two quite different routes agree to every digit shown: «280.62 := w_best» dollars per square foot. They must, because the bowl has only one flat spot. The formula needs no learning rate and no stopping rule.
-#
 # ### Explore: descent against the formula
 #
-# Answer each question before you move anything.
+# **Predict.** When you can no longer tell descent's line from the formula's, will the gap between them be 0? Press **Play** to see.
 #
-# 1. The gap between the two answers is drawn on a log scale, where each mark is a fixed multiple of the one below. Use lesson 5 to say why its curve is a straight line. At what step will you no longer be able to tell the two fitted lines apart? Will the gap be 0 by then? Press **Play**.
-# 2. Move **outlier's y** to add one very large house at an odd price. How far can it pull the line fitted to all the houses? And with the switch on *only 15*? Will descent resist it any better than the formula?
+# If you have time, move **outlier's y** to add one very large house at an odd price. How far does it pull the line? And with **houses** on *only 15*?
 
 # %%
 explore.closed_form(size, price, step, normal_equation)
 
+# %% [markdown] reveal="Tried it? See what it shows"
+# No: the gap goes on shrinking long after the lines look alike. Each step multiplies it by the same factor, as in lesson 5, and on a log scale that makes a straight line. An outlier pulls both methods equally, because both seek the bottom of the same bowl.
+
 # %% [markdown]
 # ## The same equations, as a matrix
 #
-# Size is only one **feature** of a house, one measured fact that a model can use. There are others, and we don't want to redo the algebra for each new one. Matrices let us do it once. A **matrix** is a table of numbers; in NumPy it is an array whose `.shape` is (rows, columns).
+# Size is only one **feature** of a house, one measured fact that a model can use. Matrices let us do the algebra once, for any number $d$ of features. A **matrix** is a table of numbers, like lesson 2's table of losses, and its `.shape` is (rows, columns). A flat array of 3 values has the shape `(3,)`.
 #
 # The **design matrix** $X$ has a row for each house and a column for each feature, and then a column of ones. The parameters go into one array, $\theta$ ("theta"), with the bias last. For our three houses and their best line:
 #
@@ -108,11 +113,11 @@ three_houses = np.array([[1, 1], [2, 1], [3, 1]])
 print("shape:", three_houses.shape)
 print("predictions:", three_houses @ np.array([2, 1]))
 print("transpose:", three_houses.T, sep="\n")
-#> shape: (3, 2)
-#> predictions: [3 5 7]
-#> transpose:
-#> [[1 2 3]
-#>  [1 1 1]]
+# > shape: (3, 2)
+# > predictions: [3 5 7]
+# > transpose:
+# > [[1 2 3]
+# >  [1 1 1]]
 
 # %% [markdown]
 # ### Exercise: `design_matrix`
@@ -126,7 +131,7 @@ print("transpose:", three_houses.T, sep="\n")
 #
 # $$X^\top X\,\theta = X^\top y .$$
 #
-# Each extra feature adds a column to $X$ and an equation to the set, and this line stays as it is.
+# This one line is called *the* normal equation, and it stays the same however many features there are.
 #
 # In a product of two matrices, such as $X^\top X$, the entry in row $i$ and column $j$ comes from row $i$ of the first and column $j$ of the second, multiplied and added up. For the three houses, whose prices are 2, 7 and 6:
 #
@@ -136,36 +141,34 @@ print("transpose:", three_houses.T, sep="\n")
 #
 # ### Exercise: `normal_system`
 #
-# Compute $A$ and $v$.
+# Compute $A$ and $v$. The same `@` does both kinds of product.
 
 # %% exercise="normal_system"
 
 # %% [markdown]
 # ### Exercise: `matrix_fit`
 #
-# NumPy solves simultaneous equations with `np.linalg.solve`. Give it the square matrix and then the right-hand side, and it returns the array of unknowns. Put the pieces together, from a list of features to the weights and the bias.
+# NumPy solves simultaneous equations with `np.linalg.solve`. Give it the square matrix and then the right-hand side, and it returns the array of unknowns. Put the pieces together, from a list of features to the weights and the bias. Negative positions count from the end of an array, so `a[-1]` is its last value.
 
 # %% exercise="matrix_fit"
 
 # %% [markdown]
-# The county splits each house's living area into the part above ground and the basement.
-#
-# **Predict.** With a weight for each, which kind of square foot will be worth more?
+# The county splits each house's living area into the part above ground and the basement. Let's give each its own weight.
 
 # %%
 above = houses("sqft_above") / 1000
 basement = houses("sqft_basement") / 1000
 
 if ready("matrix_fit"):
-    (w_size,), b_size = matrix_fit([size], price)
-    print(f"size alone:  w = {w_size:.2f}, b = {b_size:.2f}")
+    w_size, b_size = matrix_fit([size], price)
+    print(f"size alone:  w = {w_size[0]:.2f}, b = {b_size:.2f}")
     (w_above, w_basement), b_parts = matrix_fit([above, basement], price)
     print(f"two parts:   above = {w_above:.2f}, basement = {w_basement:.2f}, b = {b_parts:.2f}")
-#> size alone:  w = 280.62, b = -43.58
-#> two parts:   above = 276.68, basement = 295.50, b = -40.86
+# > size alone:  w = 280.62, b = -43.58
+# > two parts:   above = 276.68, basement = 295.50, b = -40.86
 
 # %% [markdown]
-# With size alone, the matrix form repeats your first formula. With two features, the basement comes out slightly ahead, at «296 := w_basement» dollars per square foot against «277 := w_above». That is no reason to start digging: a weight describes how prices differ between these houses, and houses with basements differ in other ways too.
+# With size alone, the matrix form repeats your first formula. With two features, a square foot of basement is worth \$«296 := w_basement», and one above ground \$«277 := w_above».
 #
 # ## When there is no single answer
 #
@@ -182,15 +185,16 @@ if ready("design_matrix", "matrix_fit"):
         theta_tied = np.array([w_above - shift, w_basement - shift, shift, b_parts])
         print(f"{shift:4} moved to the total:  loss {mse(all_three @ theta_tied, price):,.2f}")
     print("columns:", all_three.shape[1], "  rank:", np.linalg.matrix_rank(all_three))
-#> total = above + basement in every house: True
-#>    0 moved to the total:  loss 68,295.00
-#>  100 moved to the total:  loss 68,295.00
-#> 5000 moved to the total:  loss 68,295.00
-#> columns: 4   rank: 3
+# > total = above + basement in every house: True
+# >    0 moved to the total:  loss 68,295.00
+# >  100 moved to the total:  loss 68,295.00
+# > 5000 moved to the total:  loss 68,295.00
+# > columns: 4   rank: 3
+
+# %% [markdown] reveal="Ran it? See what it shows"
+# Nothing at all. Whatever the total gains, its two parts give back, in every single house. The bowl has become a trough with a perfectly level floor, and every point on that floor is a best fit. In the language of lesson 5, one eigenvalue is 0.
 
 # %% [markdown]
-# Nothing at all. Whatever the total gains, its two parts give back, in every single house. The bowl has become a trough with a perfectly level floor, and every point on that floor is a best fit. In the language of lesson 5, one eigenvalue is 0.
-#
 # The **rank** counts the columns that say something new: here 3 out of 4. The normal equations then hold only three independent facts about four unknowns, and $X^\top X$ is called **singular**. What does a solver make of that? Here are the same features in three different orders.
 
 # %%
@@ -203,14 +207,12 @@ if ready("matrix_fit"):
     for order, columns in orders.items():
         try:
             weights, _ = matrix_fit(columns, price)
-            print(f"{order}: ", "   ".join(f"{weight:,.0f}" for weight in weights))
+            print(f"{order}: ", "   ".join(f"{weight:10.4g}" for weight in weights))
         except np.linalg.LinAlgError as problem:
             print("NumPy refuses:", problem)
 
 # %% [markdown]
-# What you see depends on your computer. `np.linalg.solve` may refuse, which is the lucky case. Often a rounding error hides the singularity, and it returns arbitrary, even absurd, weights without a word of warning. (If you used `lstsq` or `pinv`, you should get the same weights each time: those pick the smallest of the tied answers.) The cure is to drop a column that the others already contain.
-#
-# Your first formula has the same weak spot. If every house had the same size, the sizes would be a multiple of the ones, and you would divide by $\sum_i (x_i - \bar x)^2 = 0$.
+# What you see depends on your computer. `np.linalg.solve` may refuse, which is the lucky case. Often a rounding error hides the singularity, and it returns arbitrary weights without a word of warning. The cure is to drop a column that the others already contain.
 
 # %% question="what_singular_means"
 
@@ -219,13 +221,13 @@ if ready("matrix_fit"):
 #
 # Books often write the answer as $\theta = (X^\top X)^{-1} X^\top y$. The **inverse** $A^{-1}$ is the matrix that undoes $A$, as $1/a$ undoes multiplying by $a$. On paper that is correct. But a computer keeps only about 16 digits of each number, and when a matrix is *nearly* singular, the route you take decides how many of them survive.
 #
-# To count them we need a problem whose answer is known exactly. This one, Wampler1, is from the test problems that the US National Institute of Standards and Technology publishes for regression software:
+# To count them we need a problem whose answer is known exactly. This is Wampler1, a test for regression software from the US National Institute of Standards and Technology:
 #
 # $$y = x + x^2 + x^3 + x^4 + x^5 + 1 \qquad\text{at}\quad x = 0, 1, \dots, 20 .$$
 #
 # With the five powers as features, every parameter should be exactly 1. The powers all rise together, so their columns are hard to tell apart.
 #
-# **Predict.** We try the inverse, `solve`, and `lstsq` ("least squares"), which works on $X$ directly and never forms $X^\top X$. How many of the 16 digits will each get right?
+# **Predict.** We try the inverse, `solve`, and `lstsq` ("least squares"), which works on $X$ directly and never forms $X^\top X$. Which will come closest? Count the zeros after the decimal point.
 
 # %%
 if ready("design_matrix", "normal_system"):
@@ -238,14 +240,16 @@ if ready("design_matrix", "normal_system"):
         "lstsq": np.linalg.lstsq(powers, target, rcond=None)[0],
     }
     for name, found in routes.items():
-        worst = found[np.argmax(abs(found - 1))]
-        digits = -np.log10(abs(worst - 1))
-        print(f"{name:8} worst parameter {worst:.13f}   correct digits: {digits:.0f}")
+        worst = np.max(np.abs(found - 1))
+        print(f"{name:8} is out by up to {worst:.13f}")
+
+# %% [markdown] reveal="Ran it? See what it shows"
+# `lstsq` comes closest. Rounding errors vary between computers, but expect about 4 zeros from the inverse, 6 from `solve` and 9 from `lstsq`.
+#
+# What made descent crawl is at work here too: a condition number of $10^k$ can cost up to about $k$ digits. For this $X^\top X$ it is «41 := np.linalg.cond(powers) ** 2 / 1e12» million million. `lstsq` faces only its square root, about «6 := np.linalg.cond(powers) / 1e6» million.
 
 # %% [markdown]
-# Rounding errors vary between computers, so your counts may differ from ours: 5 digits for the inverse, 7 for `solve` and 10 for `lstsq`.
-#
-# The condition number that made descent crawl is at work here too: one of $10^k$ can cost up to about $k$ digits. For this $X^\top X$ it is «41 := np.linalg.cond(powers) ** 2 / 1e12» million million. `lstsq` faces only its square root, about «6 := np.linalg.cond(powers) / 1e6» million. The inverse faces all of it, takes more arithmetic than solving, and adds rounding errors of its own. So solve rather than invert, and in your own work reach for `lstsq`. On the house sizes all three are fine.
+# Inverting takes more arithmetic than solving, and adds rounding errors of its own. So solve rather than invert, and in your own work reach for `lstsq`. On the house sizes all three are fine.
 #
 # ## Is the best line any good?
 #
@@ -259,25 +263,26 @@ if ready("design_matrix", "normal_system"):
 if ready("normal_equation"):
     miss = predict(size, w_best, b_best) - price
     small, large = size < 2, size >= 4
-    print(f"mean error: {abs(miss.mean()):.6f}")
+    print(f"mean error: {np.mean(miss):z.6f}")
     print(f"RMSE under 2,000 sq ft:  {np.mean(miss[small] ** 2) ** 0.5:.0f} thousand dollars")
     print(f"RMSE from 4,000 sq ft:   {np.mean(miss[large] ** 2) ** 0.5:.0f} thousand dollars")
-#> mean error: 0.000000
-#> RMSE under 2,000 sq ft:  157 thousand dollars
-#> RMSE from 4,000 sq ft:   777 thousand dollars
+# > mean error: 0.000000
+# > RMSE under 2,000 sq ft:  157 thousand dollars
+# > RMSE from 4,000 sq ft:   777 thousand dollars
 
 # %%
 if ready("normal_equation"):
     plots.errors_by_size(size, miss)
     plots.error_map(houses("long"), houses("lat"), miss)
 
-# %% [markdown]
+# %% [markdown] reveal="Ran it? See what it shows"
 # The mean error is 0 for *every* best line, so it is no sign of a good one. The patterns say more.
 #
 # - **A fan.** The line misses large houses by about «5 := (np.mean(miss[large] ** 2) / np.mean(miss[small] ** 2)) ** 0.5» times as much as small ones. One RMSE for the whole county hides that.
 # - **A bend.** It prices the smallest and the largest houses too low, and the middle ones too high. The true relation curves.
 # - **A map.** Around Seattle and Bellevue the line is too low (red), and in the south it is too high (blue). Size knows nothing about location.
-#
+
+# %% [markdown]
 # ## Houses that it has never seen
 #
 # So far we have marked the line on the very houses that it was fitted to, like an exam whose answers were handed out beforehand. A fair test keeps some houses back. `held_out()` is `True` for every fifth sale. It picks out the **held-out** or test houses. `~` swaps `True` and `False`, to pick the **training** houses.
@@ -301,20 +306,24 @@ test_size, test_price = size[kept_back], price[kept_back]
 if ready("held_out_rmse"):
     print("training houses   RMSE on them   RMSE on held-out houses")
     for count in (2, 3, 10, 100, len(train_size)):
-        seen = train_size[:count], train_price[:count]
-        on_seen, on_new = held_out_rmse(*seen, *seen), held_out_rmse(*seen, test_size, test_price)
+        seen_size, seen_price = train_size[:count], train_price[:count]
+        on_seen = held_out_rmse(seen_size, seen_price, seen_size, seen_price)
+        on_new = held_out_rmse(seen_size, seen_price, test_size, test_price)
         print(f"{count:15,}{on_seen:15.0f}{on_new:26.0f}")
-#> training houses   RMSE on them   RMSE on held-out houses
-#>               2              0                       297
-#>               3             18                       299
-#>              10            116                       290
-#>             100            219                       279
-#>          17,291            260                       268
+# > training houses   RMSE on them   RMSE on held-out houses
+# >               2              0                       297
+# >               3             18                       299
+# >              10            116                       290
+# >             100            219                       279
+# >          17,291            260                       268
+
+# %% [markdown] reveal="Ran it? See what it shows"
+# A line passes through any two houses of different sizes, so its training error is 0, and tells you nothing.
+#
+# With all «17,291 := len(train_size)» training houses the two scores are close, at \$«260 := on_seen»,000 and \$«268 := on_new»,000: two parameters can't memorise that many sales. The line beats guessing the mean training price, which scores \$«376 := np.mean((test_price - train_price.mean()) ** 2) ** 0.5»,000.
 
 # %% [markdown]
-# A line passes through any two houses of different sizes, so its training error is 0, and tells you nothing. Looking better on your own data than on new data is called **overfitting**.
-#
-# With all «17,291 := len(train_size)» training houses the two scores are close, at «260 := on_seen» and «268 := on_new» thousand dollars: two parameters can't memorise that many sales. The line beats guessing the mean training price, which scores «376 := np.mean((test_price - train_price.mean()) ** 2) ** 0.5» thousand. But more houses won't rescue it, and nor will a better solver. It needs to know more about each house.
+# Looking better on your own data than on new data is called **overfitting**, and more houses reduce it. But they can't cure a model that is too simple, and nor can a better solver. Our line needs to know more about each house.
 
 # %% [markdown] written="written_trusting_the_fit"
 # **In your own words.** An estate agent wants to price a 5,000 square foot house near Seattle with this line, "because it is mathematically the best". In three or four sentences, say in what sense that is true, and use the errors you have seen to say how far to trust the price.
@@ -328,4 +337,4 @@ if ready("held_out_rmse"):
 # - Solve, don't invert. `lstsq` is safer still.
 # - Patterns in the errors show what a model is missing. Held-out houses show how it will do on new ones.
 #
-# The errors ask for more features, and the matrix form can take them. So why learn descent at all? **What happens with ten features, or a million?** That is lesson 7.
+# **Next:** the errors ask for more features, and the matrix form can take them. So why learn descent at all? What happens with a dozen features, or a million?

@@ -132,14 +132,15 @@ if ready("predict_multi", "gradients_multi", "standardize_columns"):
 if ready("gradients_multi", "standardize_columns"):
     plots.weights(feature_names, w_descent)
 
+# %% [markdown]
+# Each bar is a standardised weight: the price of one standard deviation more, **with the other features held fixed**.
+
 # %% [markdown] reveal="Ran it? See what it shows"
 # The two methods agree, and the held-out RMSE falls to \$«215 := test_rmse»,000. That is a fifth less, not a half.
 #
 # The weight on bedrooms is negative. Divide it by their standard deviation, and each extra bedroom takes \$«33 := -w_descent[2] / train_features[:, 2].std()»,000 *off* the prediction. In a house of the same size, more bedrooms means smaller rooms.
 
 # %% [markdown]
-# Each bar is a standardised weight: the price of one standard deviation more, **with the other features held fixed**.
-#
 # ## A step needn't ask every house
 #
 # Each of those steps read «17,291 := len(train_price)» houses to move the weights once. A random handful would point in roughly the same direction, as an opinion poll gets near the result of an election. So:
@@ -149,7 +150,7 @@ if ready("gradients_multi", "standardize_columns"):
 #
 # This is **mini-batch descent**, also called *stochastic* (random) gradient descent. An epoch is still one pass through all the houses, but now it holds many steps.
 #
-# The shuffle is a list of row numbers, `order`. With `order = [3, 0, 4, 1, 2]` and batches of 2, an epoch has three steps: rows 3 and 0, then rows 4 and 1, then row 2 alone. Here is the NumPy for picking rows:
+# The shuffle is a list of row numbers, `order`. With `order = [3, 0, 4, 1, 2]` and batches of 2, an epoch has three steps: rows 3 and 0, then rows 4 and 1, then row 2 alone. An array of positions picks out those values of a flat array, as here, or those rows of a table:
 
 # %%
 five_prices = np.array([300, 470, 520, 610, 850])
@@ -209,7 +210,7 @@ if ready("standardize_columns"):
 # %% [markdown]
 # ## Does descent really scale better?
 #
-# You will often read that descent copes better than the normal equation as the features multiply. Count the multiplications first.
+# You will often read that descent copes better than the normal equation with many features. To see why, count the multiplications.
 #
 # | | multiplications, roughly | extra memory |
 # |---|---|---|
@@ -277,7 +278,7 @@ if ready("predict_multi", "gradients_multi"):
 #
 # Who has a million features? Anyone who makes one for every street, every product in a shop, or every word that an advert might use. With $d = 1{,}000{,}000$, $X^\top X$ has $10^{12}$ entries. At 8 bytes each, that is **8 terabytes**: the memory of 500 laptops with 16 GB apiece.
 #
-# But a house stands on only one street, so such a table is nearly all zeros. It is **sparse**, and we store only the entries that aren't zero, and which columns they are in, counting from 0:
+# But a house stands on only one street, so such a table is nearly all zeros. It is **sparse** (an ordinary, full table is *dense*), and we store only the entries that aren't zero, and which columns they are in, counting from 0:
 #
 # | row of $X$ | `columns` | `values` | error |
 # |---|---|---|---|
@@ -288,7 +289,7 @@ if ready("predict_multi", "gradients_multi"):
 #
 # ### Exercise: `sparse_gradients`
 #
-# Neither a Python loop nor the full table will do for a million features. These four tools will. In the second, `[:, None]` stands a flat array up as a column, so that each of its numbers lines up with one row.
+# Neither a Python loop nor the full table will do for a million features. These four tools will. In the second, `[:, None]` stands a flat array up as a column, so that each of its numbers lines up with one row. The last takes positions and amounts, and gives the five totals above.
 
 # %%
 places = np.array([[0, 3], [3, 1]])

@@ -171,7 +171,7 @@ if ready("forward", "backprop"):
 #
 # ## Check the gradient
 #
-# A slightly wrong gradient is a nasty bug, because the loss often falls anyway. Outside this course there is no `check` to catch it, but there is lesson 3's test: nudge one weight up by $h$ and down by $h$, and see how the loss changes. If it is 1.3 above and 1.1 below, with $h = 0.01$, the slope is about $0.2 / 0.02 = 10$.
+# A slightly wrong gradient is a nasty bug, because the loss often falls anyway. So use lesson 3's central difference: nudge one weight up by $h$ and down by $h$, and see how the loss changes. If it is 1.3 above and 1.1 below, with $h = 0.01$, the slope is about $0.2 / 0.02 = 10$.
 #
 # ### Exercise: `numerical_slope`
 #

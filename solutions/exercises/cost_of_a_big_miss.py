@@ -3,8 +3,8 @@
 from solutions.declare import Option, Question
 
 DECLARATION = Question(
-    "Two lines price the same ten houses. Line A misses every house by \\\\$20,000. Line B gets "
-    "nine exactly right and misses the tenth by \\\\$100,000. Which has the better (lower) score?",
+    "Two lines price the same ten houses. Line A misses every house by \\$20,000. Line B gets "
+    "nine exactly right and misses the tenth by \\$100,000. Which has the better (lower) score?",
     (
         Option(
             "B by MAE, but A by MSE.",

@@ -101,8 +101,8 @@ DECLARATION = Exercise(
             {"mse(y_hat, y_test)": "mse(x_test, y_test)"},
         ),
         Mistake(
-            "parameters-swapped",
-            "The slope and the intercept have changed places. The fit returns them as (w, b).",
+            "weight-and-bias-swapped",
+            "The weight and the bias have changed places. The fit returns them as (w, b).",
             {"w, b = ": "b, w = "},
         ),
         Mistake(
@@ -123,7 +123,7 @@ DECLARATION = Exercise(
             {"np.sqrt(loss)": "np.sqrt(loss * len(y_hat) / len(x_train))"},
         ),
         Mistake(
-            "spread-of-errors",
+            "variance-of-residuals",
             "It gives the standard deviation of the errors, which forgives a line that is too "
             "high or too low everywhere. Square the errors as they are.",
             {"np.sqrt(loss)": "np.std(y_hat - y_test)"},

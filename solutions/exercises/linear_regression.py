@@ -117,7 +117,7 @@ DECLARATION = Exercise(
             {"step(x, y, w, b, lr)": "step(x, y, 0.0, 0.0, lr)"},
         ),
         Mistake(
-            "result-not-kept",
+            "nothing-updated",
             "`w` and `b` stay at zero. `step` can't change them for you: its results have to be "
             "stored, under the names that you return.",
             "return 0.0, 0.0",
@@ -248,7 +248,7 @@ DECLARATION = Exercise(
             {"step(x, y, w, b,": "step(x, y, b, w,"},
         ),
         Mistake(
-            "step-result-as-change",
+            "old-value-counted-twice",
             "What `step` returns is treated as a slope or a move. It is already the new `w` and "
             "the new `b`.",
             *(

@@ -73,7 +73,7 @@ DECLARATION = Exercise(
             {"np.array(losses)": "np.array([0.0, *losses[1:]])"},
         ),
         Mistake(
-            "loss-never-changes",
+            "nothing-updated",
             "Every value is the starting loss. Keep each step's results, and make fresh "
             "predictions from them.",
             {_STEP: "pass"},

@@ -8,17 +8,17 @@ DECLARATION = Question(
     "its predicted price?",
     (
         Option(
-            "\\\\$300",
+            "\\$300",
             "That is what one extra square foot adds. This house has a hundred of them.",
             "one-unit-only",
         ),
         Option(
-            "\\\\$30,000",
+            "\\$30,000",
             "100 square feet is 0.1 in our units, and 300 × 0.1 is 30 thousand dollars. So w is "
             "dollars per extra square foot. b is in both predictions, and cancels.",
         ),
         Option(
-            "\\\\$80,000",
+            "\\$80,000",
             "That is the prediction for a house of just 100 square feet. Write down both houses' "
             "predictions and subtract: what happens to b?",
             "bias-in-difference",

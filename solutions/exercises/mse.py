@@ -136,7 +136,7 @@ DECLARATION = Exercise(
             "return np.var(y)",
         ),
         Mistake(
-            "variance-of-errors",
+            "variance-of-residuals",
             "This is the variance of the errors, which forgives a line that is too high or too "
             "low everywhere. Square the errors as they are.",
             "return np.var(y_hat - y)",

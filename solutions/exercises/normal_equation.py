@@ -47,7 +47,7 @@ DECLARATION = Exercise(
     mistakes=(
         Mistake(
             "not-centred",
-            "The slope is worked out from the raw values. Its sums need each value's distance "
+            "The weight is worked out from the raw values. Its sums need each value's distance "
             "from the mean.",
             {"x - np.mean(x)": "x", "y - np.mean(y)": "y"},
             {"dx**2": "x**2"},
@@ -57,34 +57,34 @@ DECLARATION = Exercise(
         ),
         Mistake(
             "intercept-sign",
-            "The intercept has a sign wrong. Start from the mean price, and take away what the "
-            "slope accounts for.",
+            "The bias has a sign wrong. Start from the mean price, and take away what the "
+            "weight accounts for.",
             {"np.mean(y) - w": "np.mean(y) + w"},
             {"np.mean(y) - w * np.mean(x)": "w * np.mean(x) - np.mean(y)"},
             common=True,
         ),
         Mistake(
             "cov-var-ddof-mismatch",
-            "The top and bottom of the slope are averaged differently, one over n − 1 and one "
+            "The top and bottom of the fraction are averaged differently, one over n − 1 and one "
             "over n. `np.cov` divides by n − 1 and `np.var` by n.",
             {"w = top": "w = len(x) / (len(x) - 1) * top"},
             {"w = top": "w = (len(x) - 1) / len(x) * top"},
         ),
         Mistake(
             "mean-over-sum",
-            "One half of the slope's fraction is a sum and the other is a mean. They must match.",
+            "One half of the weight's fraction is a sum and the other is a mean. They must match.",
             {"top = np.sum": "top = np.mean"},
             {"bottom = np.sum": "bottom = np.mean"},
         ),
         Mistake(
             "correlation-as-slope",
-            "The slope is the correlation, which has no units and stays between −1 and 1. The "
+            "The weight is the correlation, which has no units and stays between −1 and 1. The "
             "bottom of the fraction should involve the sizes only.",
             {"top / bottom": "top / np.sqrt(bottom * np.sum(dy**2))"},
         ),
         Mistake(
             "ratio-of-spreads",
-            "The slope compares only how widely the prices and the sizes are spread. Its top must "
+            "The weight compares only how widely the prices and the sizes are spread. Its top must "
             "multiply each house's two distances together.",
             {"top / bottom": "np.std(y) / np.std(x)"},
             {"dx * dy": "dy * dy"},
@@ -92,7 +92,7 @@ DECLARATION = Exercise(
         ),
         Mistake(
             "price-over-size",
-            "The slope is the mean price per unit of size. A slope is the price of one more "
+            "The weight is the mean price per unit of size. It should be the price of one more "
             "unit, and comes from the distances from the means.",
             {"top / bottom": "np.mean(y) / np.mean(x)"},
             {"top / bottom": "np.mean(y / x)"},
@@ -111,17 +111,17 @@ DECLARATION = Exercise(
         ),
         Mistake(
             "divides-by-price-spread",
-            "The bottom of the slope squares the prices' distances. It should square the sizes'.",
+            "The fraction's bottom squares the prices' distances. It should square the sizes'.",
             {"dx**2": "dy**2"},
         ),
         Mistake(
             "fraction-upside-down",
-            "The slope's fraction is upside down. The squares go underneath.",
+            "The weight's fraction is upside down. The squares go underneath.",
             {"top / bottom": "bottom / top"},
         ),
         Mistake(
             "std-for-variance",
-            "The bottom of the slope has had a square root taken. It is a plain sum of squares.",
+            "The bottom of the fraction has had a square root taken. It is a plain sum of squares.",
             {"/ bottom": "/ bottom**0.5"},
             {"top / bottom": "top / len(x) / np.std(x)"},
         ),
@@ -134,7 +134,7 @@ DECLARATION = Exercise(
         ),
         Mistake(
             "sum-before-product",
-            "The slope is 0, because distances from the mean add up to 0. Multiply them house by "
+            "The weight is 0, because distances from the mean add up to 0. Multiply them house by "
             "house before adding.",
             {"np.sum(dx * dy)": "0.0"},
         ),
@@ -147,46 +147,46 @@ DECLARATION = Exercise(
         ),
         Mistake(
             "top-squared",
-            "The products on top of the slope are squared. Only the bottom has a square.",
+            "The products on top of the fraction are squared. Only the bottom has a square.",
             {"dx * dy": "(dx * dy) ** 2"},
             {"dx * dy": "dx * dy**2"},
         ),
         Mistake(
             "sign-flipped",
-            "The slope has the wrong sign. Take both distances the same way round: value minus "
+            "The weight has the wrong sign. Take both distances the same way round: value minus "
             "mean.",
             {"dx * dy": "-dx * dy"},
         ),
         Mistake(
             "intercept-means-swapped",
-            "In the intercept, the mean size and the mean price have changed places.",
+            "In the bias, the mean size and the mean price have changed places.",
             {"np.mean(y) - w * np.mean(x)": "np.mean(x) - w * np.mean(y)"},
         ),
         Mistake(
             "intercept-is-mean-price",
-            "The intercept is the mean price, which is the line's height at the mean size. It "
+            "The bias is the mean price, which is the line's height at the mean size. It "
             "should be the height at size 0. Are the sizes already centred when you work it out?",
             {" - w * np.mean(x)": ""},
         ),
         Mistake(
             "intercept-zero",
-            "The intercept is 0. Work it out from the means of the original values, since centred "
+            "The bias is 0. Work it out from the means of the original values, since centred "
             "values have a mean of 0.",
             {"np.mean(y) - w * np.mean(x)": "0.0"},
         ),
         Mistake(
             "through-origin",
-            "It fits a line with no intercept, forced through the origin.",
+            "It fits a line with no bias, forced through the origin.",
             "return np.sum(x * y) / np.sum(x * x), 0.0",
         ),
         Mistake(
             "intercept-without-slope",
-            "The intercept subtracts the mean size without multiplying it by the slope.",
+            "The bias subtracts the mean size without multiplying it by the weight.",
             {"w * np.mean(x)": "np.mean(x)"},
         ),
         Mistake(
             "intercept-brackets",
-            "In the intercept, the subtraction is done before the multiplication.",
+            "In the bias, the subtraction is done before the multiplication.",
             {"np.mean(y) - w * np.mean(x)": "(np.mean(y) - w) * np.mean(x)"},
         ),
         Mistake(
@@ -204,7 +204,7 @@ DECLARATION = Exercise(
         ),
         Mistake(
             "intercept-not-averaged",
-            "The intercept is worked out from whole arrays, giving one for each house. It needs "
+            "The bias is worked out from whole arrays, giving one for each house. It needs "
             "the two means.",
             {"np.mean(y) - w * np.mean(x)": "y - w * x"},
         ),
@@ -218,22 +218,22 @@ DECLARATION = Exercise(
         ),
         Mistake(
             "return-inside-loop",
-            "Only the first house counts in the slope. A `return` inside a loop ends it at once.",
+            "Only the first house counts in the weight. A `return` inside a loop ends it at once.",
             {"top / bottom": "dy[0] / dx[0]"},
         ),
         Mistake(
             "skips-first-sample",
-            "The slope's sums leave out the first house. Positions start at 0.",
+            "The weight's sums leave out the first house. Positions start at 0.",
             {"top / bottom": "dx[1:] @ dy[1:] / (dx[1:] @ dx[1:])"},
         ),
         Mistake(
             "skips-last-sample",
-            "The slope's sums leave out the last house. `range(n)` already stops at n − 1.",
+            "The weight's sums leave out the last house. `range(n)` already stops at n − 1.",
             {"top / bottom": "dx[:-1] @ dy[:-1] / (dx[:-1] @ dx[:-1])"},
         ),
         Mistake(
             "two-point-slope",
-            "The slope joins just two of the houses. The best line depends on all of them.",
+            "The line joins just two of the houses. The best line depends on all of them.",
             {"top / bottom": "(y[-1] - y[0]) / (x[-1] - x[0])"},
             {"top / bottom": "(y[1] - y[0]) / (x[1] - x[0])"},
         ),

@@ -23,8 +23,8 @@ DECLARATION = Question(
             "The two miss different houses by different amounts, and come to the same score.",
         ),
         Option(
-            "Two lines with the same slope.",
-            "Lines with the same slope share a w, so they lie straight above one another on the "
+            "Two lines with the same weight.",
+            "Lines with the same weight share a w, so they lie straight above one another on the "
             "map. A contour curves. What is written on it?",
             "contour-as-slope",
         ),

@@ -224,13 +224,13 @@ DECLARATION = Exercise(
             """,
         ),
         Mistake(
-            "parameters-reset",
+            "restarts-each-epoch",
             "The given `w` and `b` are overwritten with zeros. A step starts from wherever the "
             "last one ended.",
             _first("w = b = 0.0"),
         ),
         Mistake(
-            "slopes-at-zero",
+            "gradient-computed-once",
             "The slopes are taken at w = b = 0. They have to be taken at the current `w` and `b`.",
             {"gradients(x, y, w, b)": "gradients(x, y, 0.0, 0.0)"},
         ),

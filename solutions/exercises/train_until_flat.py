@@ -220,7 +220,7 @@ DECLARATION = Exercise(
             {_STEP: "return *step(x, y, w, b, lr), max_epochs"},
         ),
         Mistake(
-            "step-not-stored",
+            "nothing-updated",
             "`w` and `b` never move. `step` returns the new values, and they have to be stored.",
             {_STEP: "pass"},
         ),

@@ -37,7 +37,7 @@ DECLARATION = Exercise(
         "Whatever multiplies $x$ is the new weight. Everything else, together, is the new bias.",
         "One unit of $z$ is `std` units of $x$, so the price per unit of $x$ is that many times "
         "smaller. The old bias is the price at the mean size: walk back from there to size 0, "
-        "along the new slope.",
+        "using the new weight.",
     ),
     mistakes=(
         Mistake(
@@ -113,7 +113,7 @@ DECLARATION = Exercise(
         ),
         Mistake(
             "treated-as-data",
-            "It converts `w` or `b` as if it were a size. They are the line's slope and height: "
+            "It converts `w` or `b` as if it were a size. They are the line's tilt and height: "
             "put the formula for z into the line, and collect the terms.",
             "return w * std + mean, b * std + mean",
             "return w * std, b * std + mean",

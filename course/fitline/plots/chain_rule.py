@@ -118,8 +118,10 @@ def arrows(
     heights = np.array([[loss(w, b) for w in ws] for b in bs])
     levels = heights.min() + np.array([1, 6, 20, 50, 100, 200]) * 1000
     rings = ax.contour(ws, bs, heights, levels.round(-3), colors=GREY, linewidths=0.8)
-    ax.clabel(rings, rings.levels[1:-1], fmt="{:,.0f}".format, fontsize=8)
     row, column = np.unravel_index(heights.argmin(), heights.shape)
+    # Level with the bottom, the labels fall between two rows of arrows.
+    crossings = np.interp(rings.levels[1:-1], heights[row, column:], ws[column:])
+    ax.clabel(rings, fmt="{:,.0f}".format, fontsize=8, manual=[(w, bs[row]) for w in crossings])
     ax.plot(ws[column], bs[row], "x", color="black", markersize=8, markeredgewidth=2)
     spots = np.array([(w, b) for w in range(140, 440, 70) for b in range(-140, 100, 65)])
     slopes = np.array([gradient(float(w), float(b)) for w, b in spots], dtype=float)

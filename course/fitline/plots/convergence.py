@@ -63,7 +63,7 @@ def paths_on_contours(runs: Mapping[str, tuple[Callable[[float, float], float], 
         ax.plot(*points[0], "s", color="black", label="start")
         ax.plot(*points[-1], "*", color=GREEN, markersize=14, label="end")
         ax.set(title=title, aspect="equal", ylabel="b (thousands of dollars)")
-        ax.set_xlabel("w (thousands of dollars per unit of the feature)")
+        ax.set_xlabel("w (thousands of dollars per unit of size)")
     axes[0].legend(loc="upper right")
     told = (
         f"{title}: the path ends at w = {path[-1][0]:.0f}, b = {path[-1][1]:.0f}."

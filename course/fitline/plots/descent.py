@@ -24,7 +24,7 @@ def hops(loss: Callable[[float], float], paths: Mapping[float, Sequence[float]])
         ax.plot(path, losses, "o-", color=RED, markersize=5, linewidth=1)
         ax.annotate("start", (path[0], losses[0]), (8, 3), textcoords="offset points")
         ax.set_title(f"α = {rate:g}: ends at {path[-1]:.0f}", loc="left", fontsize=10)
-        ax.set(xlabel="price c (thousands of dollars)", ylabel=_LOSS_LABEL)
+        ax.set(xlabel="price b (thousands of dollars)", ylabel=_LOSS_LABEL)
         ax.yaxis.set_major_formatter(_THOUSANDS)
         ax.label_outer()
     stories = [
