@@ -123,7 +123,7 @@ def test_dragging_moves_the_line_and_the_spot_the_right_way_without_the_kernel(p
         const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
         kernel.anyMessage.connect((_, { direction }) => direction === "send" && sent.push(1));
     }""")
-    for label, axis, sign in (("slope w", 0, 1), ("intercept b", 1, -1)):
+    for label, axis, sign in (("weight w", 0, 1), ("bias b", 1, -1)):
         slider(box, label).press("Home")
         drag(page, slider(box, label), 200)
         line, spot = box.evaluate(_ORANGE)

@@ -85,13 +85,13 @@ def scene(data: Points, predict: Function | None = None, mse: Function | None = 
         notices.append(losses.notice)
         alt = ("Rings of equal MSE around the best line, and your line at ", *where, ".")
         here = Marker(By("w", ws), By("b", bs), ink="orange", label="your line")
-        axes = panels.padded("slope w", *ws[[0, -1]]), panels.padded("intercept b", *bs[[0, -1]])
+        axes = panels.padded("weight w", *ws[[0, -1]]), panels.padded("bias b", *bs[[0, -1]])
         shown.append(Panel("Contours of the MSE", alt, *axes, [*panels.bowl_marks(bowl), here]))
         task = "Find the best w, then move b. Will that w still be the best one?"
 
     sliders = [
-        Slider("w", "slope w", w_text, int(np.abs(ws - 0.35 * bowl.bottom[0]).argmin())),
-        Slider("b", "intercept b", b_text, int(np.abs(bs).argmin())),
+        Slider("w", "weight w", w_text, int(np.abs(ws - 0.35 * bowl.bottom[0]).argmin())),
+        Slider("b", "bias b", b_text, int(np.abs(bs).argmin())),
     ]
     return Scene("Fit by hand", task, sliders, shown, readouts, sentence, notices=notices)
 
@@ -115,9 +115,7 @@ def _guesses(predict: Function | None, spots: np.ndarray, at: np.ndarray) -> _Ta
     theirs = tamed(np.reshape(rows, ours.shape))
     if agree(theirs, ours):
         return _Table(theirs)
-    notice = (
-        "Your predict does not give the line with slope w and intercept b. This is what it gives."
-    )
+    notice = "Your predict does not give the line with weight w and bias b. This is what it gives."
     return _Table(theirs, notice, wrong=True)
 
 

@@ -72,7 +72,7 @@ def bowl_axes(bowl: Bowl) -> tuple[Axis, Axis]:
     if np.isclose(*bowl.curvatures):  # a round bowl should look round
         half = (high - low).max() / 2
         low, high = bowl.bottom - half, bowl.bottom + half
-    return padded("slope w", low[0], high[0], 0.1), padded("intercept b", low[1], high[1], 0.1)
+    return padded("weight w", low[0], high[0], 0.1), padded("bias b", low[1], high[1], 0.1)
 
 
 def contours(bowl: Bowl) -> np.ndarray:
