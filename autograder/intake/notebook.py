@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 MAX_CELLS = 5_000
 MAX_CODE = 1_000_000  # characters; a solved lesson has about 10,000
+MAX_LINES = 30_000
 
 _OTHER_FORMATS = {
     b"%pdf": "a PDF",
@@ -53,8 +54,11 @@ def read_notebook(content: bytes) -> Notebook:
         cells = tuple(map(_cell, found))
     except (TypeError, KeyError, AttributeError):
         raise Unreadable("is JSON, but has no readable list of notebook cells") from None
-    if sum(len(cell.source) for cell in cells if cell.kind == "code") > MAX_CODE:
-        raise Unreadable(f"has more than the limit of {MAX_CODE:,} characters of code")
+    code = "\n".join(cell.source for cell in cells if cell.kind == "code")
+    if len(code) > MAX_CODE or code.count("\n") + code.count(";") > MAX_LINES:
+        raise Unreadable(
+            f"is over the limit of {MAX_CODE:,} characters or {MAX_LINES:,} lines of code"
+        )
     return Notebook(cells, ("Read from an old notebook format.",) if old else ())
 
 

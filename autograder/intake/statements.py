@@ -13,13 +13,15 @@ from functools import lru_cache
 
 # IPython runs the Python that follows these, so it may be an answer.
 _WRAPPING_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|(?<!%)%time +")
-_MAGIC = re.compile(r"^\s*(?:[%!?]|\w+ *= *[%!])|\?\s*$", re.M)
+_MAGIC = re.compile(r"^[ \t]*(?:[%!?]|\w+ *= *[%!])|\?$", re.M)
+_PASTED = re.compile(r"\n*(?:[ \t]|>>> |In \[)")  # indented as a whole, or with prompts
 _STARTS_STATEMENT = re.compile(r"\n(?=(?!else\b|elif\b|except\b|finally\b)[^\s)\]}#])")
 _DEFINES = re.compile(r"^(?:def|class) +(\w+)|^(\w+) *=(?!=)", re.M)
 _UNPREDICTABLE = frozenset({"exec", "globals", "vars", "locals", "__main__", "builtins"})
 _PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 # An annotation changes no result, so one that names something undefined costs nothing.
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
+_MAX_MAGICS = 20  # in one piece, as IPython reads it all again for each
 _MAX_PIECES = 200  # of a cell that doesn't parse
 
 
@@ -62,7 +64,8 @@ def _parse(source: str, cell: str) -> tuple[Statement, ...]:
             try:
                 tree = ast.parse(source)
             except SyntaxError:
-                if not (_MAGIC.search(source) or source.lstrip("\n")[:1] in " \t>I"):
+                magics = len(_MAGIC.findall(source))
+                if magics > _MAX_MAGICS or not (magics or _PASTED.match(source)):
                     raise
                 # Slow to import, and few notebooks need it. It also mends indents and prompts.
                 from IPython.core.inputtransformer2 import TransformerManager

@@ -59,7 +59,7 @@ def _read(path: Path, folder: Path, masters: Mapping[str, Master], limit_mb: int
 
 def _answers(notebook: Notebook, master: Master) -> set[str]:
     """The cells that hold something of the student's that bears on an answer."""
-    mentions = re.compile(rf"^\s*(?:def +)?(?:{'|'.join(master.exercises)}) *[(=]", re.M)
+    mentions = re.compile(rf"^[ \t]*(?:def +)?(?:{'|'.join(master.exercises)}) *[(=]", re.M)
     return {
         source
         for cell in notebook.cells

@@ -11,6 +11,7 @@ from autograder.intake.program import Program
 from autograder.intake.statements import Statement, has_magics, statements_of
 
 _MAX_NOTES = 10
+_MAX_ANSWER = 20_000  # characters; text cells escape the limit on code
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ def _is_code(cell: Cell, master: Master) -> bool:
     if cell.kind == "code":
         return True
     start = re.match(r"\s*def (\w+)\(", cell.source)
-    return cell.label in master.exercises or bool(start and start[1] in master.exercises)
+    answer = cell.label in master.exercises or bool(start and start[1] in master.exercises)
+    return answer and len(cell.source) < _MAX_ANSWER
 
 
 def _written(cells: Sequence[Cell], master: Master, name: str) -> str:

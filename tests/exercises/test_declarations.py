@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -42,14 +43,28 @@ def own_variants(name):
             yield slip, Local(name, namespace)
 
 
+def nearly_equal(one, other):
+    texts = [json.dumps(value) for value in (one, other)]
+    numbers = [np.array(re.findall(NUMBER, text), dtype=float) for text in texts]
+    return len({re.sub(NUMBER, "", text) for text in texts}) == 1 and np.allclose(*numbers, 1e-6)
+
+
 @pytest.mark.parametrize("name", solutions.names())
 def test_the_committed_table_is_up_to_date(name):
     """If not, run `python -m autograder.build`."""
-    committed, fresh = (TABLES / f"{name}.json").read_text("utf-8"), visible_json(name)
-    assert json.loads(fresh).keys() == json.loads(committed).keys()
-    assert re.sub(NUMBER, "", committed) == re.sub(NUMBER, "", fresh)
-    numbers = [np.array(re.findall(NUMBER, text), dtype=float) for text in (committed, fresh)]
-    np.testing.assert_allclose(*numbers, rtol=1e-6, atol=1e-8)
+    tables = [
+        json.loads(text) for text in ((TABLES / f"{name}.json").read_bytes(), visible_json(name))
+    ]
+    variants = [defaultdict(list), defaultdict(list)]
+    for table, by_mistakes in zip(tables, variants, strict=True):
+        for mistakes, *behaviour in table.pop("variants", ()):
+            by_mistakes[tuple(mistakes)].append(behaviour)
+    assert nearly_equal(*tables)
+    keys = variants[0].keys() | variants[1].keys()
+    different = [key for key in keys if not nearly_equal(variants[0][key], variants[1][key])]
+    # A few pairs of mistakes end in a singular matrix or in chaos, where processors disagree.
+    assert [key for key in different if len(key) == 1] == []
+    assert len(different) <= len(keys) / 10
 
 
 @each("Exercise")

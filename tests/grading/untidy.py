@@ -283,6 +283,9 @@ def cases():
         "memory-hog": Case(
             good(**{LOOP: loop("return bytearray(2 << 30)")}), [LOOP], message="memory"
         ),
+        "over-the-limit-of-code": Case(
+            with_cell(good(), "pass\n" * 30_001), status="ungradable", note="30,000 lines"
+        ),
         "os-exit": Case(
             good(step="def step(*args):\n    import os\n    os._exit(0)"), ["step"], message="ended"
         ),

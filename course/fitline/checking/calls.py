@@ -67,7 +67,12 @@ class Local:
 
     def run(self, calls: Sequence[Args]) -> list[Outcome]:
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-            return [self._call(args) for args in calls]
+            outcomes: list[Outcome] = []
+            for args in calls:
+                outcomes.append(self._call(args))
+                if (failure := outcomes[-1].failure) and failure.kind == "MemoryError":
+                    return [Outcome(failure=failure)] * len(calls)  # filling the memory once is enough
+            return outcomes
 
     def _call(self, args: Args) -> Outcome:
         given, printed = copy_of(args), _Start()

@@ -69,7 +69,10 @@ class Evidence:
             misshapen(self.table, self.table.cases[i], self.outcomes[i], self.results[i])
             for i in order
         )
-        return next(filter(None, faults), None)
+        # An array of just the right length can pass, on one case, for several results.
+        return min(
+            filter(None, faults), key=lambda f: f.slug != "wrong-number-of-results", default=None
+        )
 
 
 def _global(variables: Sequence[str], instead_of: Sequence[str] = ()) -> Finding:
