@@ -71,7 +71,7 @@ class Local:
             for args in calls:
                 outcomes.append(self._call(args))
                 if (failure := outcomes[-1].failure) and failure.kind == "MemoryError":
-                    return [Outcome(failure=failure)] * len(calls)  # filling the memory once is enough
+                    return [Outcome(failure=failure)] * len(calls)  # once is enough
             return outcomes
 
     def _call(self, args: Args) -> Outcome:
