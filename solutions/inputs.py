@@ -26,11 +26,11 @@ def spread(rng: np.random.Generator, n: int, low: float = 0.4, high: float = 3.6
 def datasets(rng: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """(x, y) of each size. x is never centred, which would hide how w and b affect each other.
 
-    The points miss any one line, and some sets slope down or hold negative or repeated values.
+    The points miss any one line, and some sets slope down or hold negative, zero or repeated x.
     """
     for i, n in enumerate(SIZES):
         x = spread(rng, n, *((-2.9, 1.1) if i % 3 == 2 else (0.4, 3.6)))
         if n >= 10:
-            x[-1] = x[1]
+            x[-1], x[2] = x[1], 0
         slope = number(rng, 1.5, 3) * (-1 if i % 4 == 3 else 1)
         yield x, np.round(slope * x + number(rng, 1, 3) + spread(rng, n, -1.2, 1.2), 2)

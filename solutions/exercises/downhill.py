@@ -19,6 +19,8 @@ def inputs(rng: np.random.Generator) -> Iterator[Args]:
     for i in range(8):  # slopes of both signs, gentle and steep
         slope = (-1) ** i * (number(rng, 0.2, 0.9) if i < 4 else number(rng, 11, 40))
         yield parameter(rng), slope, number(rng, 0.11, 0.45)
+    yield parameter(rng), 0.0, number(rng, 0.11, 0.45)  # level ground
+    yield 0.0, parameter(rng), number(rng, 0.11, 0.45)  # where training starts
 
 
 DECLARATION = Exercise(

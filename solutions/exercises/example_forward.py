@@ -18,10 +18,12 @@ def example_forward(x: float, y: float, w: float, b: float) -> tuple[float, floa
 
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
-    """Houses that are priced too high and too low in turn, and never exactly."""
+    """Houses that are priced too high and too low in turn."""
     for i in range(8):
         x, w, b = number(rng, 1.1, 3.9), parameter(rng), parameter(rng)
         yield x, round(w * x + b + (-1) ** i * number(rng, 2.1, 4.9), 2), w, b
+    yield x, w * x + b, w, b  # exactly right
+    yield x, number(rng, 2.1, 4.9), 0.0, 0.0  # where training starts
 
 
 DECLARATION = Exercise(

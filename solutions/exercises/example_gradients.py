@@ -20,11 +20,13 @@ def example_gradients(x: float, y: float, w: float, b: float) -> tuple[float, fl
 
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
-    """Houses that are priced too high and too low in turn, and never exactly."""
+    """Houses that are priced too high and too low in turn."""
     for i in range(8):
         x, w, b = number(rng, 1.1, 3.9), parameter(rng), parameter(rng)
         x *= -1 if i == 6 else 1
         yield x, round(w * x + b + (-1) ** i * number(rng, 2.1, 4.9), 2), w, b
+    yield x, w * x + b, w, b  # exactly right
+    yield x, number(rng, 2.1, 4.9), 0.0, 0.0  # where training starts
 
 
 DECLARATION = Exercise(

@@ -21,6 +21,7 @@ def gradients(x: np.ndarray, y: np.ndarray, w: float, b: float) -> tuple[float, 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
     for x, y in datasets(rng):
         yield x, y, parameter(rng), parameter(rng)
+    yield x[:6], y[:6], 0.0, 0.0  # where training starts
 
 
 def _times(factor: str, names: str = "dw db") -> Form:

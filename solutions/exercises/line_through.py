@@ -24,6 +24,7 @@ def inputs(rng: np.random.Generator) -> Iterator[Args]:
         x1, x2 = sorted(map(float, spread(rng, 2, 1.1, 4.5)), reverse=i % 2 == 1)
         y1, y2 = sorted((number(rng, 150, 400, 1), number(rng, 450, 900, 1)), reverse=i % 4 > 1)
         yield x1, y1, x2, y2
+    yield x1, y1, x2, y1  # a level line
 
 
 def _weights(*formulas: str) -> list[dict[str, str]]:

@@ -21,6 +21,8 @@ def inputs(rng: np.random.Generator) -> Iterator[Args]:
         dw, db = parameter(rng), parameter(rng)
         sign_w, sign_b = float(np.sign(dw)) * (-1) ** i, float(np.sign(db)) * (-1) ** (i // 2)
         yield dw, db, sign_w * abs(parameter(rng)), sign_b * abs(parameter(rng))
+    yield parameter(rng), parameter(rng), 0.0, parameter(rng)  # one parameter stays put
+    yield parameter(rng), parameter(rng), parameter(rng), 0.0
 
 
 DECLARATION = Exercise(

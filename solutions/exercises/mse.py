@@ -21,6 +21,7 @@ def inputs(rng: np.random.Generator) -> Iterator[Args]:
     for i, n in enumerate(SIZES):
         y = spread(rng, n, *((-3, 5) if i % 3 == 2 else (1, 9)))
         miss = spread(rng, n, -1, 1) + number(rng, 0.05, 0.12) * (-1) ** i
+        miss[5:6] = 0  # in the larger sets, one prediction is exact
         yield np.round(y + miss * (1.7, 9)[i % 2], 2), y
 
 

@@ -23,6 +23,7 @@ def inputs(rng: np.random.Generator) -> Iterator[Args]:
         # One rate is far too large: a step has to be taken even when it makes the loss worse.
         lr = number(rng, 0.6, 0.9) if i == 3 else number(rng, 0.021, 0.089, 3)
         yield x, y, parameter(rng), parameter(rng), lr
+    yield x[:6], y[:6], 0.0, 0.0, lr  # where training starts
 
 
 def _rule(formula: str, names: str = "wb") -> Form:

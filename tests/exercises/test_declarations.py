@@ -3,6 +3,7 @@
 import json
 import re
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import pytest
 
 import solutions
 from fitline.checking.calls import Local
+from fitline.checking.compare import TOLERANCE
 from fitline.checking.judge import judge
 from fitline.checking.table import TABLES, load_table
 from solutions.catalogue import declaration, exercise
@@ -85,10 +87,9 @@ def test_every_declared_mistake_is_caught_and_named(name):
 
 @each("Exercise")
 def test_hidden_inputs_alone_expose_every_declared_mistake(name):
+    tables = [replace(hidden_table(name, seed), tolerance=TOLERANCE) for seed in range(3)]
     for slip, wrong in own_variants(name):
-        verdicts = {
-            judge(hidden_table(name, seed), wrong, explain=False).status for seed in range(3)
-        }
+        verdicts = {judge(table, wrong, explain=False).status for table in tables}
         assert verdicts == {"wrong"}, (slip.mistake.slug, slip.form)
 
 

@@ -45,13 +45,15 @@ def misshapen(table: Table, case: Case, outcome: Outcome, got: Parts | None) -> 
         if part.shape == expected.shape:
             continue
         said = f"`{name}` should be {_describe(expected.shape)}, and it is {_describe(part.shape)}."
-        if part.size == expected.size and expected.shape:
+        if part.ndim == 2 and part.shape == expected.shape[::-1]:
+            return Finding("transposed", f"{said} Its rows and columns have changed places.")
+        if part.squeeze().shape == expected.squeeze().shape and part.ndim > expected.ndim > 0:
             return Finding(
                 "column-shape",
                 f"{said} The extra dimension matters: a column minus a flat array is a "
                 "whole table.",
             )
-        if part.size == expected.size:
+        if part.size == 1 and not expected.shape:
             return Finding("array-for-number", f"{said} Take the number out of its array.")
         if part.ndim == 2 and part.shape[0] == part.shape[1] and expected.ndim < 2:
             return Finding(
