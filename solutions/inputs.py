@@ -34,3 +34,8 @@ def datasets(rng: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray]
             x[-1], x[2] = x[1], 0
         slope = number(rng, 1.5, 3) * (-1 if i % 4 == 3 else 1)
         yield x, np.round(slope * x + number(rng, 1, 3) + spread(rng, n, -1.2, 1.2), 2)
+
+
+def one_exact(x: np.ndarray, y: np.ndarray, b: float) -> np.ndarray:
+    """y, with the house of size 0 priced at b: an error that is 0 however it is worked out."""
+    return np.where(x == 0, b, y)

@@ -6,7 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Form, Mistake
-from solutions.inputs import datasets, parameter
+from solutions.inputs import datasets, one_exact, parameter
 
 
 def gradients(x: np.ndarray, y: np.ndarray, w: float, b: float) -> tuple[float, float]:
@@ -20,7 +20,8 @@ def gradients(x: np.ndarray, y: np.ndarray, w: float, b: float) -> tuple[float, 
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
     for x, y in datasets(rng):
-        yield x, y, parameter(rng), parameter(rng)
+        w, b = parameter(rng), parameter(rng)
+        yield x, one_exact(x, y, b), w, b
     yield x[:6], y[:6], 0.0, 0.0  # where training starts
 
 

@@ -23,6 +23,7 @@ def inputs(rng: np.random.Generator) -> Iterator[Args]:
         miss = spread(rng, n, -1, 1) + number(rng, 0.05, 0.12) * (-1) ** i
         miss[5:6] = 0  # in the larger sets, one prediction is exact
         yield np.round(y + miss * (1.7, 9)[i % 2], 2), y
+    yield y[:4].copy(), y[:4]  # a perfect fit
 
 
 DECLARATION = Exercise(

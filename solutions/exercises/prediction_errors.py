@@ -7,7 +7,7 @@ import numpy as np
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
 from solutions.exercises.predict import predict
-from solutions.inputs import datasets, number
+from solutions.inputs import datasets, number, one_exact
 
 
 def prediction_errors(x: np.ndarray, y: np.ndarray, w: float, b: float) -> np.ndarray:
@@ -20,7 +20,8 @@ def inputs(rng: np.random.Generator) -> Iterator[Args]:
     """Lines that cross the houses, so that errors of both signs occur, and miss on average."""
     for i, (x, y) in enumerate(datasets(rng)):
         w = number(rng, 3.5, 5) * (-1 if i % 3 == 1 else 1)
-        yield x, y, w, round(float(np.mean(y - w * x)) + number(rng, 0.2, 0.6) * (-1) ** i, 2)
+        b = round(float(np.mean(y - w * x)) + number(rng, 0.2, 0.6) * (-1) ** i, 2)
+        yield x, one_exact(x, y, b), w, b
 
 
 DECLARATION = Exercise(

@@ -7,7 +7,7 @@ import numpy as np
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Form, Mistake
 from solutions.exercises.gradients import gradients
-from solutions.inputs import datasets, number, parameter
+from solutions.inputs import datasets, number, one_exact, parameter
 
 
 def step(x: np.ndarray, y: np.ndarray, w: float, b: float, lr: float) -> tuple[float, float]:
@@ -22,7 +22,8 @@ def inputs(rng: np.random.Generator) -> Iterator[Args]:
     for i, (x, y) in enumerate(datasets(rng)):
         # One rate is far too large: a step has to be taken even when it makes the loss worse.
         lr = number(rng, 0.6, 0.9) if i == 3 else number(rng, 0.021, 0.089, 3)
-        yield x, y, parameter(rng), parameter(rng), lr
+        w, b = parameter(rng), parameter(rng)
+        yield x, one_exact(x, y, b), w, b, lr
     yield x[:6], y[:6], 0.0, 0.0, lr  # where training starts
 
 

@@ -115,6 +115,9 @@ def _transformed(pairs: Pairs) -> Pattern | None:
         if holds(methodcaller("round", digits)):
             advice = "Return the exact value, and round only when you print."
             return Pattern(f"rounded to {digits} decimal places", Finding("rounded", advice))
+    if holds(lambda expected: np.maximum(expected, 0)):
+        advice = "A value below 0 is a real result here. Look for a `max`, a `clip` or an `if`."
+        return Pattern("never below 0", Finding("clipped-at-zero", advice))
     if holds(np.abs):
         advice = "The sign carries meaning here. Look for an `abs`, or the root of a square."
         return Pattern("never negative", Finding("sign-dropped", advice))

@@ -38,7 +38,7 @@ def _nudged(value: Any) -> Any:
 def effects(subject: Subject, calls: Sequence[Args]) -> dict[int, list[bool]]:
     """For each argument, whether changing it alone changed the result, on a few of the cases."""
     width = max(map(len, calls))
-    bases = [args for args in calls[1:] if len(args) == width][:3]
+    bases = [args for args in calls[1:] if len(args) == width][:5]
     found: dict[int, list[bool]] = {}
     for args in bases:
         nudged = {i: new for i, new in enumerate(map(_nudged, args)) if new is not None}
