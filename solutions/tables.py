@@ -71,8 +71,9 @@ def _draw(name: str, *seed: int) -> list[Args]:
 def hidden_table(name: str, seed: int, mistakes: frozenset[str] = frozenset()) -> Table:
     """Fresh inputs of the same kinds as the visible ones. It knows only the mistakes asked for."""
     table = _table(name, _draw(name, 1, seed))
-    variants = _variants(table, mistakes) if mistakes else ()
-    return replace(table, variants=variants, tolerance=HIDDEN_TOLERANCE)
+    if mistakes:
+        return replace(table, variants=_variants(table, mistakes))
+    return replace(table, tolerance=HIDDEN_TOLERANCE)
 
 
 def _rounded(value: Any) -> Any:

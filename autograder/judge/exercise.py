@@ -1,7 +1,7 @@
 """Judges one exercise of a notebook, so that each mistake costs only what it should."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ _BORROWS = Finding(
 )
 # What a function gets when it is tried with too few of the notebook's statements, or too many.
 _BY_ACCIDENT = ("undefined-name", "not-a-function", "wrong-signature")
+_MAX_HANGS = 2
 SPOILT = "A later cell reuses a name that an answer needs; the answer was tested without that cell."
 
 
@@ -33,17 +34,25 @@ class _Attempt(NamedTuple):
     note: str = ""
 
 
-def _attempts(name: str, program: Program, suspects: Collection[str]) -> Iterator[_Attempt]:
+def _with_lent(
+    name: str, program: Program, others: Iterable[str], thorough: bool
+) -> Iterator[_Attempt]:
+    needed = program.needed_by(name, thorough=thorough)
+    if lent := tuple(other for other in others if any(other in s.uses for s in needed)):
+        note = f"What calls `{'` and `'.join(lent)}` was tested with a right one."
+        yield _Attempt(program.needed_by(name, lent, thorough), lent, note)
+
+
+def _attempts(name: str, program: Program, earlier: Mapping[str, bool]) -> Iterator[_Attempt]:
     """The readings of the notebook under which the function may be right."""
+    suspects = [other for other, sound in earlier.items() if not sound]
     needed: list[Statement] = []
     # The lean reading comes first, as the other may run the student's long experiments.
     for thorough in (False, True):
         leaner, needed = needed, program.needed_by(name, thorough=thorough)
         if needed == leaner:
             break
-        if lent := tuple(other for other in suspects if any(other in s.uses for s in needed)):
-            note = f"What calls `{'` and `'.join(lent)}` was tested with a right one."
-            yield _Attempt(program.needed_by(name, lent, thorough), lent, note)
+        yield from _with_lent(name, program, suspects, thorough)
         yield _Attempt(needed)
     # Further down, `mse = mse(…)` or `sum = 0` may spoil a function that was right when checked.
     if last := [s for s in program.definitions(name) if s.inert][-1:]:
@@ -82,19 +91,37 @@ def _try(name: str, attempt: _Attempt, bench: Bench, seed: int) -> Verdict:
         return Verdict(name, "wrong", f"it did not finish.\n{advice}", slug)
 
 
+def _findings(
+    name: str, program: Program, earlier: Mapping[str, bool], bench: Bench, seed: int
+) -> Iterator[tuple[Verdict, str]]:
+    recognised = False
+    for attempt in _attempts(name, program, earlier):
+        verdict = _try(name, attempt, bench, seed)
+        recognised |= verdict.from_numbers
+        yield verdict, attempt.note
+    # An earlier answer may be right and yet return a list, where this one counts on an array.
+    if not recognised and any(
+        earlier.get(used) for s in program.needed_by(name) for used in s.uses
+    ):
+        for attempt in _with_lent(name, program, earlier, thorough=False):
+            yield _try(name, attempt, bench, seed), attempt.note
+
+
 def judge_exercise(
-    name: str, work: Work, suspects: Collection[str], bench: Bench, seed: int
+    name: str, work: Work, earlier: Mapping[str, bool], bench: Bench, seed: int
 ) -> tuple[Verdict, str]:
-    """The verdict and a note on any repair. `suspects` are earlier functions that may be wrong."""
+    """The verdict and a note on any repair. `earlier` says which of their functions are sound."""
     program = work.program
     tried: list[tuple[Verdict, str]] = []
     if program.definitions(name) or any(s.wild for s in program.theirs):
-        for attempt in _attempts(name, program, suspects):
-            verdict = _try(name, attempt, bench, seed)
+        for verdict, note in _findings(name, program, earlier, bench, seed):
             if verdict.status == "right":
-                return verdict, attempt.note
-            bench.discard()  # whatever went wrong may have left its mark on the process
-            tried.append((verdict, attempt.note))
+                return verdict, note
+            if not verdict.from_numbers:
+                bench.discard()  # whatever went wrong may have left its mark on the process
+            tried.append((verdict, note))
+            if sum(verdict.mistake == "never-finishes" for verdict, _ in tried) == _MAX_HANGS:
+                break
     fallback = tried[0] if tried else (Verdict(name, "blank", NOT_WRITTEN), "")
     verdict, note = next((t for t in tried if t[0].mistake not in _BY_ACCIDENT), fallback)
     refused = verdict.mistake in ("missing-import", "not-allowed", "calls-itself", "undefined-name")

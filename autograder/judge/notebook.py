@@ -47,14 +47,16 @@ def _grade(job: Job) -> Result:
     master = _master(job.lesson, job.master)
     work = take_work(job.cells, master)
     given = [name for cell in master.given for s in statements_of(cell) for name in s.binds]
-    suspects = [name for name in given if work.program.definitions(name) and _is_function(name)]
+    earlier = {
+        name: False for name in given if work.program.definitions(name) and _is_function(name)
+    }
     answers, notes = [], list(work.notes)
     bench = Bench(sandbox_for(job.hidden, job.user), job.limits)
     try:
         for name in master.exercises:
-            verdict, note = judge_exercise(name, work, suspects, bench, job.seed)
-            if (verdict.status != "right" or note == SPOILT) and _is_function(name):
-                suspects.append(name)
+            verdict, note = judge_exercise(name, work, earlier, bench, job.seed)
+            if _is_function(name):
+                earlier[name] = verdict.status == "right" and note != SPOILT
             notes += [note] * bool(note)
             code = _code_of(name, work.program, master)
             answers.append(

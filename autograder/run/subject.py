@@ -71,6 +71,7 @@ class Bench:
     def __init__(self, sandbox: Sandbox, limits: Limits) -> None:
         self.sandbox, self.limits = sandbox, limits
         self._process: Process | None = None
+        self._lent: Sequence[str] = ()  # what the child's lender serves
         self._fatal: dict[Statement, Failure] = {}  # statements that ended a child
 
     def discard(self) -> None:
@@ -92,8 +93,9 @@ class Bench:
         raise Stopped(CRASH)
 
     def _child(self, draws: bool, lent: Sequence[str], source: str) -> Process:
-        if self._process and (lent or self._process.lender or draws > self._process.draws):
+        if self._process and (lent != self._lent or draws > self._process.draws):
             self.discard()
+        self._lent = lent
         if self._process is None and lent:
             one, other = socket.socketpair()
             with one, other:

@@ -47,7 +47,7 @@ def test_the_grader_and_the_notebook_agree_with_every_label_and_with_each_other(
     for number, answer in enumerate(ANSWERS):
         lesson = home[answer["exercise"]]
         notebook = classroom.solved(lesson, **{answer["exercise"]: answer["source"]})
-        classroom.hand_in(course, f"student-{number:03}", lesson, notebook)
+        classroom.hand_in(course, f"student-{number:04}", lesson, notebook)
     classroom.grade(course)
     for answer, (_, rows) in zip(ANSWERS, sorted(classroom.results(course).items()), strict=True):
         row, seen = (

@@ -300,6 +300,12 @@ def cases():
         "wrong-helper": Case(
             good(step=wrong_step), ["step"], note="calls `step` was tested with a right one"
         ),
+        "helper-returns-lists": Case(
+            good(
+                step=STEP.replace("return new_w, new_b", "return [new_w, new_b]"),
+                **{LOOP: right_loop("").replace("b, lr)", "b, lr) + ()")},
+            )
+        ),
         "blank-helper": Case(
             good(step="def step(x, y, w, b, lr):\n    raise NotImplementedError()"), ["step"]
         ),
