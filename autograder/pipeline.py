@@ -76,6 +76,10 @@ def grade_course(
 
         def jobs() -> Iterator[tuple[Entry, Job]]:
             for student, folders in _with_progress(submitted_folders(course)):
+                if student.encode(errors="replace").decode() != student:
+                    reason = "The folder's name is not UTF-8. Rename it."
+                    fates.append(FileFate(f"submitted/{student}", "unassigned", reason))
+                    continue
                 for found in submissions_of(
                     course, student, folders, masters, policy.limits.notebook_mb
                 ):
@@ -83,6 +87,7 @@ def grade_course(
                     gone.discard((student, lesson))
                     fates.extend(found.files)
                     if not wanted(student, lesson):
+                        recorder.keep(student, lesson)
                         continue
                     job = Job(
                         lesson,

@@ -19,6 +19,7 @@ from benchmarks.timing import FITLINE, NBGRADER, Row, seconds, seconds_and_megab
 LESSON = "04-update-rule"
 CLASS, SAMPLE = 300, 20
 _DRAWS = re.compile(r"\b(plots|explore)\.")
+_IMPORTS_PLOTS = re.compile(r"\nfrom fitline.plots import .*")
 
 
 def _grade(course: Course, expected: int, *paths: str) -> float:
@@ -44,12 +45,17 @@ def _nbgrader(
     """Seconds per notebook for plain autograde and generate_feedback."""
     course = shop.new_course(plugins=False)
     shop.hand_in(course, lesson, size)
+    if not draws:  # or nbgrader would restore the set-up cell, and its import of matplotlib
+        with closing(sqlite3.connect(course.gradebook)) as db, db:
+            db.execute("UPDATE source_cell SET locked = 0 WHERE name = 'setup'")
     for path in () if draws else course.root.glob("submitted/*/*/*.ipynb"):
         notebook = json.loads(path.read_bytes())
         notebook["cells"] = [
             cell for cell in notebook["cells"]
             if cell["cell_type"] != "code" or not _DRAWS.search("".join(cell["source"]))
         ]  # fmt: skip
+        for cell in notebook["cells"]:
+            cell["source"] = _IMPORTS_PLOTS.sub("", "".join(cell["source"]))
         path.write_text(json.dumps(notebook))
     students = sorted(path.name for path in course.root.glob("submitted/*"))
     shares = [set(students) - set(students[i::processes]) for i in range(processes)]
@@ -142,7 +148,7 @@ def through_an_lms(shop: Workshop) -> Iterator[Row]:
             _first_run(shop, LESSON)[0],
             *(_grade(shop.new_course(), CLASS, str(p)) for p in (folders, download)),
         )
-        for _ in range(3)
+        for _ in range(7)
     ]
     in_place, from_folders, from_zip = map(median, zip(*rounds, strict=True))
     shutil.rmtree(folders)

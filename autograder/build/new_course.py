@@ -4,7 +4,6 @@ import json
 import logging
 import os
 import secrets
-import sysconfig
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -38,14 +37,19 @@ def _add(path: Path, content: bytes) -> None:
 
 def _release(course: Course, lesson: str) -> None:
     """Let nbgrader enter the lesson in its gradebook, and make the students' version."""
+    from alembic.script import ScriptDirectory
     from nbgrader.api import Gradebook
     from nbgrader.converters import GenerateAssignment
     from nbgrader.coursedir import CourseDirectory
+    from nbgrader.dbutil import ALEMBIC_DIR
 
     directory = CourseDirectory(root=str(course.root), course_id=_COURSE_ID, assignment_id=lesson)
-    # To start a gradebook nbgrader runs `alembic`, which is on PATH only in an active environment.
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
-    with patch.dict(os.environ, PATH=path), Gradebook(directory.db_url, _COURSE_ID) as book:
+    # nbgrader would ask an `alembic` command for this, which is slow and may not be on PATH.
+    head = ScriptDirectory(ALEMBIC_DIR).get_current_head
+    with (
+        patch("nbgrader.api.get_alembic_version", head),
+        Gradebook(directory.db_url, _COURSE_ID) as book,
+    ):
         entered = any(a.name == lesson and a.max_score for a in book.assignments)
     release = course.root / "release" / lesson
     if entered and release.exists():

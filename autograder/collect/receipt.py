@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +34,12 @@ def read_receipt(folder: Path) -> Receipt:
     try:
         fields: dict[str, Any] = json.loads((folder / RECEIPT).read_bytes())
         fields |= {key: tuple(value) for key, value in fields.items() if isinstance(value, list)}
-        return Receipt(**fields)
+        receipt = Receipt(**fields)
+        # Through nbgrader's exchange a student can hand in a file of this name.
+        "".join((receipt.name, receipt.lms, receipt.user, receipt.local_time)).encode()
+        "".join(receipt.notes + receipt.doubts + receipt.aliases + receipt.passed_over).encode()
+        datetime.fromisoformat(receipt.local_time or "2000-01-01")
+        return receipt
     except (FileNotFoundError, NotADirectoryError):
         return Receipt()
     except (ValueError, TypeError, AttributeError, OSError):

@@ -75,25 +75,22 @@ class Recorder:
                 self._write(entry)
         self._flushed = time.monotonic()
 
+    def keep(self, student: str, lesson: str, *notes: str) -> None:
+        """Let any stored result stand, at what the policy now makes it worth."""
+        if (fingerprint := self.fingerprints.get((student, lesson))) is not None:
+            _, standing = self._stored(student, lesson)
+            standing = replace(standing, notes=tuple(dict.fromkeys((*standing.notes, *notes))))
+            self.add(Entry(student, lesson, standing, fingerprint))
+
     def keep_without_files(self, gone: Collection[tuple[str, str]]) -> None:
         """A grade outlives its file, unless it was also removed from nbgrader's gradebook."""
         for student, lesson in gone:
-            result, standing = self._stored(student, lesson)
-            if result.problem or not self.sheets[lesson].submission(self.db, student):
-                self.db.execute(
-                    "DELETE FROM fitline_result WHERE lesson = ? AND student_id = ?",
-                    [lesson, student],
-                )
+            result, _ = self._stored(student, lesson)
+            if not result.problem and self.sheets[lesson].submission(self.db, student):
+                self.keep(student, lesson, _GONE)
             else:
-                notes = tuple(dict.fromkeys((*standing.notes, _GONE)))
-                self.add(
-                    Entry(
-                        student,
-                        lesson,
-                        replace(standing, notes=notes),
-                        self.fingerprints[student, lesson],
-                    )
-                )
+                forget = "DELETE FROM fitline_result WHERE lesson = ? AND student_id = ?"
+                self.db.execute(forget, [lesson, student])
 
     def _stored(self, student: str, lesson: str) -> tuple[Result, Standing]:
         found = self.db.execute(
@@ -128,11 +125,8 @@ class Recorder:
             same = doubts == stood.doubts + before.doubts and texts == old_texts
             rows = self._rows(sheet, result, old, changed, doubt=bool(doubts), settled_before=same)
             self._write_nbgraders(sheet, entry, submission, rows, old)
-        if (result, standing, entry.fingerprint) != (
-            before,
-            stood,
-            self.fingerprints.get((entry.student_id, entry.lesson)),
-        ):
+        known = self.fingerprints.get((entry.student_id, entry.lesson))
+        if (result, standing, entry.fingerprint) != (before, stood, known):
             self.db.execute(
                 "INSERT OR REPLACE INTO fitline_result VALUES (?, ?, ?, ?, ?, '')",
                 [entry.lesson, entry.student_id, entry.fingerprint, dump(result), dump(standing)],

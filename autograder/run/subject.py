@@ -136,9 +136,7 @@ class Bench:
                 first_time = failed.pop(statement, None) is None
                 if failure:
                     failed[statement] = failure
-                    if (
-                        failure.kind == "NameError" and first_time
-                    ):  # its cell may have been moved up
-                        batches.append([statement])
+                    if failure.kind == "NameError" and first_time:
+                        batches.append([statement])  # its cell may have been moved up
         process.restart_clock()
         return Remote(name, process, defined is True, failed)

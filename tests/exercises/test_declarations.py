@@ -4,12 +4,12 @@ import json
 import re
 from collections import defaultdict
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import solutions
+from exercises.declared import each, own_variants
 from fitline.checking.calls import Local
 from fitline.checking.compare import TOLERANCE
 from fitline.checking.judge import judge
@@ -18,31 +18,12 @@ from solutions.catalogue import declaration, exercise
 from solutions.declare import Exercise
 from solutions.hidden import full_verdict
 from solutions.tables import hidden_table, visible_json
-from solutions.variants import function_from, slips_of, source_with
 
 NUMBER = r"-?\d+\.?\d*(?:e[-+]?\d+)?"
 
 
-def each(kind):
-    """Runs a test on every declaration of one kind, told by its source so that none is imported."""
-    folder = Path(solutions.exercises.__path__[0])
-    names = [
-        n for n in solutions.names() if f"= {kind}(" in (folder / f"{n}.py").read_text("utf-8")
-    ]
-    return pytest.mark.parametrize("name", names)
-
-
 def subject(name, function):
     return Local(name, {name: function})
-
-
-def own_variants(name):
-    for slip in slips_of(name):
-        if slip.where == name:
-            sources = source_with(name, slip)
-            assert sources, f"{slip.mistake.slug}: {slip.form} doesn't fit the reference's body"
-            namespace = function_from(name, sources).__globals__
-            yield slip, Local(name, namespace)
 
 
 def nearly_equal(one, other):

@@ -5,14 +5,13 @@ import warnings
 from contextlib import contextmanager
 
 import numpy as np
-import pytest
 
-import solutions
+from exercises.declared import each
 from exercises.mutants import mutants
 from fitline.checking.calls import Local
 from fitline.checking.compare import agree
 from fitline.checking.judge import judge
-from fitline.checking.table import Table, load_table
+from fitline.checking.table import load_table
 from fitline.checking.values import split
 from solutions.catalogue import exercise, needs
 from solutions.variants import function_from
@@ -56,11 +55,9 @@ def wild_calls(table):
     return [wild(args, whole) for args in table.calls[:5] for whole in [True, False] * 8]
 
 
-@pytest.mark.parametrize("name", solutions.names())
+@each("Exercise")
 def test_every_mutant_is_killed_or_equivalent(name):
     table = load_table(name)
-    if not isinstance(table, Table):
-        pytest.skip("a concept question has no reference function")
     own, count = exercise(name), len(table.returns)
     given = [exercise(other).source for other in needs(name)]
     calls = wild_calls(table)

@@ -8,7 +8,7 @@ import answers
 import classroom
 import solutions
 from autograder.build.lessons import answers_in, lesson_ids
-from exercises.test_declarations import each, own_variants
+from exercises.declared import each, own_variants
 from fitline.checking.calls import Local
 from fitline.checking.judge import judge
 from fitline.checking.table import load_table

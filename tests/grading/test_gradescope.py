@@ -13,9 +13,8 @@ import pytest
 
 import classroom
 from classroom import solved
-from grading.test_confinement import WITHOUT_LANDLOCK, attempt
+from grading.attempts import LESSON, WITHOUT_LANDLOCK, attempt
 
-LESSON = "01-model"
 pytestmark = [
     pytest.mark.xdist_group("gradescope"),
     pytest.mark.installs,

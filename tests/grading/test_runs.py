@@ -217,3 +217,23 @@ def test_a_grade_outlives_its_file_until_the_student_is_removed(course):
     assert classroom.grade(course)["student-001"]["score"] == score
     classroom.nbgrader("db", "student", "remove", "student-001", "--force", cwd=course.root)
     assert classroom.grade(course) == {}
+
+
+def test_a_folder_or_receipt_that_makes_no_sense_stops_nobody_else(course):
+    for student in ("student-001", "student-002", "student-\udce9"):
+        hand_in(course, student, LESSON, solved(LESSON))
+    hand_in(course, "student-002", LESSON, {"name": {}, "notes": 3}, ".receipt.json")
+    assert "not UTF-8" in classroom.fitline("grade", course.root)
+    assert [row["status"] for row in classroom.grades(course).values()] == [
+        "graded",
+        "needs_review",
+    ]
+
+
+def test_grading_one_student_applies_new_points_to_all(course):
+    for student in ("student-001", "student-002"):
+        hand_in(course, student, LESSON, solved(LESSON))
+    classroom.grade(course)
+    classroom.set_policy(course, f"[lessons.{LESSON}]\npoints.predict = 9")
+    pipeline.grade_course(course, wanted=lambda student, _: student == "student-001")
+    assert all(row["score"] == row["max_score"] for row in classroom.grades(course).values())
