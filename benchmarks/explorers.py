@@ -17,10 +17,10 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.timing import Row
+
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 browser: Any = import_module("browser")
-
-Row = tuple[str, str, str]
 
 # The student's functions are plain Python loops, the slowest right answers that there are.
 SETUP = """
@@ -194,8 +194,3 @@ def _drag(page: Any, cell: Any, nth: int, inputs: int) -> tuple[list[np.ndarray]
 def _latency(waits: list[np.ndarray]) -> str:
     whole, in_page = np.percentile(waits, 95, axis=0)
     return f"{whole:.1f} ms ({in_page:.1f} in the page)"
-
-
-if __name__ == "__main__":
-    for row in measure():
-        print("{:<62} {:>44} {:>32}".format(*row))
