@@ -23,6 +23,8 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except FitlineError as error:
             raise click.ClickException(str(error)) from None
+        except BrokenPipeError:
+            raise  # as with `| head`, which click ends quietly
         except OSError as error:
             path = str(error.filename or "")
             place = Path(path).parent if path.endswith(".partial") else path
