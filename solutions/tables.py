@@ -49,9 +49,9 @@ def _variants(table: Table, only: frozenset[str] | None = None) -> tuple[Variant
         results = _results(function, table.calls, len(table.returns))
         with np.errstate(all="ignore"):
             prints = [fingerprint(parts)[0] for parts in results]
+            # Too many mistakes end in NaN for that to name one, though it can confirm one.
             if (
-                sum(map(math.isfinite, prints))
-                < 2  # too many mistakes end so for it to tell anything
+                (only is None and sum(map(math.isfinite, prints)) < 2)
                 or all(map(agree, results, (case.expected for case in table.cases)))
                 or same_fingerprints(known[ranks < rank], results).any()
             ):
