@@ -12,6 +12,8 @@ from pathlib import Path
 from autograder.errors import FitlineError
 
 FORMAT = 1
+TIMESTAMP = "timestamp.txt"
+STAMPS = (TIMESTAMP, "submission_secret.txt")  # nbgrader's own files beside a submission
 
 
 @dataclass(frozen=True)

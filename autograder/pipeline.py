@@ -10,7 +10,7 @@ from pathlib import Path
 from autograder.collect import collect
 from autograder.collect.receipt import read_receipt
 from autograder.collect.stamps import stamp_in
-from autograder.course import Course
+from autograder.course import TIMESTAMP, Course
 from autograder.intake.master import Master, load_masters
 from autograder.intake.submissions import Submission, submissions_of, submitted_folders
 from autograder.judge.job import Job, checks_version, seed_for
@@ -39,7 +39,7 @@ def _standing(submission: Submission, policy: Policy) -> Standing:
     student, lesson = submission.student_id, submission.lesson
     receipt, seconds = read_receipt(submission.folder), stamp_in(submission.folder)
     doubts = receipt.doubts + submission.doubts
-    if seconds is None and policy.due(lesson) and (submission.folder / "timestamp.txt").exists():
+    if seconds is None and policy.due(lesson) and (submission.folder / TIMESTAMP).exists():
         doubts += ("timestamp.txt holds no time in ISO form, so lateness is unknown.",)
     at = None if seconds is None else datetime.fromtimestamp(seconds, UTC)
     late = policy.late_fraction(lesson, student, at, receipt.late)
@@ -55,6 +55,24 @@ def _with_progress(folders: dict[str, list[Path]]) -> Iterable[tuple[str, list[P
     return tqdm(folders.items(), desc="Grading", unit=" students", leave=False)
 
 
+def _submissions(
+    course: Course,
+    students: dict[str, list[Path]],
+    masters: Mapping[str, Master],
+    policy: Policy,
+    fates: list[FileFate],
+) -> Iterator[Submission]:
+    """Every student's, one at a time. What becomes of each file is added to `fates`."""
+    for student, folders in _with_progress(students):
+        if student.encode(errors="replace").decode() != student:
+            reason = "The folder's name is not UTF-8. Rename it."
+            fates.append(FileFate(f"submitted/{student}", "unassigned", reason))
+            continue
+        for found in submissions_of(course, student, folders, masters, policy.limits.notebook_mb):
+            fates.extend(found.files)
+            yield found
+
+
 def grade_course(
     course: Course,
     paths: Sequence[Path] = (),
@@ -68,61 +86,41 @@ def grade_course(
     policy = course_policy(course, masters)
     seeds = {lesson: seed_for(course.secret, lesson) for lesson in masters}
     hidden = tuple(str(path.resolve()) for path in (course.root, *paths))
+    checks = checks_version()
     with course.locked(), connect(course) as db:
         fates = collect(course, paths, masters, policy)
-        roster = class_list(course)
+        roster, students = class_list(course), submitted_folders(course)
         recorder = Recorder(db, policy)
         gone, run = set(recorder.fingerprints), 0
 
         def jobs() -> Iterator[tuple[Entry, Job]]:
-            for student, folders in _with_progress(submitted_folders(course)):
-                if student.encode(errors="replace").decode() != student:
-                    reason = "The folder's name is not UTF-8. Rename it."
-                    fates.append(FileFate(f"submitted/{student}", "unassigned", reason))
+            for found in _submissions(course, students, masters, policy, fates):
+                student, lesson = found.student_id, found.lesson
+                gone.discard((student, lesson))
+                if not wanted(student, lesson):
+                    recorder.keep(student, lesson)
                     continue
-                for found in submissions_of(
-                    course, student, folders, masters, policy.limits.notebook_mb
-                ):
-                    lesson = found.lesson
-                    gone.discard((student, lesson))
-                    fates.extend(found.files)
-                    if not wanted(student, lesson):
-                        recorder.keep(student, lesson)
-                        continue
-                    job = Job(
-                        lesson,
-                        masters[lesson].content,
-                        found.cells,
-                        seeds[lesson],
-                        policy.limits,
-                        checks_version(),
-                        hidden,
-                    )
-                    entry = Entry(student, lesson, _standing(found, policy), job.fingerprint)
-                    if found.problem:
-                        recorder.add(
-                            replace(entry, fingerprint="", result=Result(problem=found.problem))
-                        )
-                    elif (
-                        not force
-                        and recorder.fingerprints.get((student, lesson)) == entry.fingerprint
-                    ):
-                        recorder.add(entry)
-                    else:
-                        yield entry, job
+                entry = Entry(student, lesson, _standing(found, policy))
+                if found.problem:
+                    recorder.add(replace(entry, result=Result(problem=found.problem)))
+                    continue
+                master, seed = masters[lesson].content, seeds[lesson]
+                job = Job(lesson, master, found.cells, seed, policy.limits, checks, hidden)
+                entry = replace(entry, fingerprint=job.fingerprint)
+                if force or recorder.fingerprints.get((student, lesson)) != entry.fingerprint:
+                    yield entry, job
+                else:
+                    recorder.add(entry)
 
         try:
             for entry, result in grade_all(jobs(), scheduler):
                 run += 1
-                recorder.add(
-                    replace(
-                        entry, result=result, fingerprint=entry.fingerprint * (not result.transient)
-                    )
-                )
+                fingerprint = "" if result.transient else entry.fingerprint
+                recorder.add(replace(entry, result=result, fingerprint=fingerprint))
             recorder.keep_without_files(gone)
         finally:
             recorder.flush()  # what was finished before a Ctrl-C needn't be done again
-        unknown = policy.named_students - roster.keys() - submitted_folders(course).keys()
+        unknown = policy.named_students - roster.keys() - students.keys()
         warnings = [
             f"policy.toml gives `{s}` an extension, but no student has that id."
             for s in sorted(unknown)

@@ -7,7 +7,8 @@ from functools import partial
 
 from autograder.collect.entries import DAMAGE, Entry
 from autograder.collect.folders import Claim, Layout
-from autograder.collect.names import STAMPS, is_notebook, stem
+from autograder.collect.names import is_notebook, stem
+from autograder.course import STAMPS
 from autograder.lms.ids import lesson_named
 from autograder.lms.model import Lms, Upload
 from autograder.lms.systems import systems

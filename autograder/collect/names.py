@@ -3,10 +3,8 @@
 import re
 from collections.abc import Collection
 
+from autograder.course import STAMPS
 from autograder.lms.ids import lesson_named, mention, safe_text
-
-TIMESTAMP = "timestamp.txt"
-STAMPS = (TIMESTAMP, "submission_secret.txt")  # nbgrader's own files beside a submission
 
 _SUFFIX = re.compile(
     r"(\.ipynb)?\.(ipynb|json|txt|zip|pdf|html?|py|docx?|rar|7z|tar|tgz|tar\.gz)$", re.I

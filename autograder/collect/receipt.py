@@ -29,17 +29,22 @@ class Receipt:
     spoiled: float | None = None  # the time or serial of a later attempt that held no work
 
 
+def _checked(receipt: Receipt) -> Receipt:
+    """Raises unless its text is text: through nbgrader's exchange a student can supply the file."""
+    single = (receipt.name, receipt.lms, receipt.user, receipt.local_time)
+    several = receipt.notes + receipt.doubts + receipt.aliases + receipt.passed_over
+    "".join(single + several).encode()
+    if receipt.local_time:
+        datetime.fromisoformat(receipt.local_time)
+    return receipt
+
+
 def read_receipt(folder: Path) -> Receipt:
     """The defaults for a folder that was filled by hand or by nbgrader."""
     try:
         fields: dict[str, Any] = json.loads((folder / RECEIPT).read_bytes())
         fields |= {key: tuple(value) for key, value in fields.items() if isinstance(value, list)}
-        receipt = Receipt(**fields)
-        # Through nbgrader's exchange a student can hand in a file of this name.
-        "".join((receipt.name, receipt.lms, receipt.user, receipt.local_time)).encode()
-        "".join(receipt.notes + receipt.doubts + receipt.aliases + receipt.passed_over).encode()
-        datetime.fromisoformat(receipt.local_time or "2000-01-01")
-        return receipt
+        return _checked(Receipt(**fields))
     except (FileNotFoundError, NotADirectoryError):
         return Receipt()
     except (ValueError, TypeError, AttributeError, OSError):

@@ -4,9 +4,8 @@ import json
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 
-from autograder.collect.names import TIMESTAMP
 from autograder.collect.receipt import read_receipt
-from autograder.course import Course, write_file
+from autograder.course import TIMESTAMP, Course, write_file
 from autograder.policy import Policy
 
 

@@ -11,12 +11,12 @@ from pathlib import Path
 from autograder.collect.attempts import Attempt
 from autograder.collect.contents import CHUNK, Reader, checksum
 from autograder.collect.entries import DAMAGE, Entry, open_file
-from autograder.collect.names import STAMPS, TIMESTAMP, free_name
+from autograder.collect.names import free_name
 from autograder.collect.precedence import Rival, decide
 from autograder.collect.receipt import Receipt, read_receipt, write_receipt
 from autograder.collect.stamps import read_stamp, stamp, stamp_in
 from autograder.collect.students import Student
-from autograder.course import Course
+from autograder.course import STAMPS, TIMESTAMP, Course
 from autograder.policy import Policy
 from autograder.results import FileFate
 

@@ -2,12 +2,12 @@
 
 import re
 from importlib.metadata import requires
-from importlib.util import find_spec
 from pathlib import Path
 
 from autograder.build.handout import package_files, zipped
 from autograder.course import Course
 from autograder.intake.master import load_masters
+from autograder.judge.job import package_folder
 from autograder.pipeline import course_policy
 
 _SCRIPTS = ("setup.sh", "run_autograder")
@@ -21,9 +21,7 @@ def autograder_zip(course: Course, lesson: str) -> bytes:
     needed = [line for line in requires("fitline") or () if not _NOT_FOR_GRADING.match(line)]
     files |= {"requirements.txt": "\n".join(needed).encode(), "lesson.txt": lesson.encode()}
     for package in ("autograder", "solutions", "fitline"):
-        spec = find_spec(package)
-        assert spec and spec.origin
-        folder = Path(spec.origin).parent
+        folder = package_folder(package)
         for path in package_files(folder):
             files[f"packages/{path.relative_to(folder.parent).as_posix()}"] = path.read_bytes()
     # Every master, so that another lesson's notebook is refused and doesn't score 0.

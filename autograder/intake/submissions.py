@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from autograder.course import Course
+from autograder.course import STAMPS, Course
 from autograder.intake.master import Master, lesson_of
 from autograder.intake.notebook import Cell, Notebook, Unreadable, check_size, read_notebook
 from autograder.results import FileFate
 
-_BOOKKEEPING = {"timestamp.txt", "submission_secret.txt", "requirements.txt"}
+_BOOKKEEPING = {*STAMPS, "requirements.txt"}
 
 
 @dataclass(frozen=True)

@@ -17,15 +17,20 @@ _CHECKS = {
 }
 
 
+def package_folder(package: str) -> Path:
+    """Where one of our packages is installed, without importing it."""
+    spec = find_spec(package)
+    assert spec and spec.origin
+    return Path(spec.origin).parent
+
+
 @cache
 def checks_version() -> str:
     """Read from the files and not by importing them, as a run with nothing to do needs no NumPy."""
     digest = hashlib.sha256()
     for package, patterns in _CHECKS.items():
-        spec = find_spec(package)
-        assert spec and spec.origin
         for pattern in patterns:
-            for path in sorted(Path(spec.origin).parent.glob(pattern)):
+            for path in sorted(package_folder(package).glob(pattern)):
                 digest.update(path.read_bytes())
     return digest.hexdigest()
 

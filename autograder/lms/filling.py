@@ -14,6 +14,7 @@ from autograder.lms.numbers import decimal_mark, read_number, write_number
 from autograder.lms.summary import ExportSummary
 from autograder.lms.systems import gradebook, systems
 from autograder.lms.table import Row, Table, read_table
+from autograder.record import current_grades
 from autograder.results import Grade
 
 
@@ -26,8 +27,6 @@ def export(
     include_review: bool = False,
 ) -> ExportSummary:
     """Write a copy of `into` that has the lesson's current grades, scaled to the column."""
-    from autograder.record import current_grades  # loads nbgrader, which collecting doesn't need
-
     course.require_lesson(lesson)
     grades = current_grades(course, lesson)
     return fill(course, grades, into, lesson, column, output, include_review)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.course import Course, write_file
+from autograder.course import STAMPS, Course, write_file
 from autograder.intake.master import Master
 from autograder.record.autograded import autograded_notebook
 from autograder.record.database import transaction
@@ -17,9 +17,6 @@ from autograder.report import tables
 from autograder.report.pages import TEMPLATES, feedback_page, render
 from autograder.report.summary import LessonSummary
 from autograder.results import FileFate, Grade
-
-# nbgrader's exchange finds a student's feedback by these, and formgrader compares the timestamp.
-_COMPANIONS = ("timestamp.txt", "submission_secret.txt")
 
 
 def class_grades(db: sqlite3.Connection, lesson: str, roster: Mapping[str, str]) -> Iterator[Grade]:
@@ -59,7 +56,8 @@ def _write_pages(course: Course, master: Master, grade: Grade) -> None:
         write_file(notebook[0], autograded_notebook(master, grade))
     else:
         course.autograded(grade.student_id, grade.lesson).unlink(missing_ok=True)
-    for name in _COMPANIONS:
+    # nbgrader's exchange finds a student's feedback by these, and formgrader compares the time.
+    for name in STAMPS:
         companion = course.submitted(grade.student_id, grade.lesson) / name
         if companion.is_file() and not companion.is_symlink():
             for page in (feedback, *notebook):
