@@ -8,11 +8,11 @@ from autograder.build.handout import zipped
 from autograder.build.new_course import init_course
 from autograder.course import Course, write_file
 from autograder.errors import FitlineError
-from autograder.intake.master import Master, load_masters
 from autograder.lms import export
 from autograder.lms.roster import roster_path
+from autograder.notebooks.master import Master, load_masters
+from autograder.outputs.tables import Csv
 from autograder.pipeline import Summary, grade_course
-from autograder.report.tables import Csv
 from autograder.simulate import simulated_class
 
 CLASS_SIZE = 30

@@ -7,18 +7,18 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from autograder.collect import collect
-from autograder.collect.receipt import read_receipt
-from autograder.collect.stamps import stamp_in
 from autograder.course import TIMESTAMP, Course
-from autograder.intake.master import Master, load_masters
-from autograder.intake.submissions import Submission, submissions_of, submitted_folders
+from autograder.gradebook.database import Standing, connect
+from autograder.gradebook.recorder import Entry, Recorder
+from autograder.inbox import collect
+from autograder.inbox.receipt import read_receipt
+from autograder.inbox.stamps import stamp_in
+from autograder.inbox.submissions import Submission, submissions_of, submitted_folders
 from autograder.judge.job import Job, checks_version, seed_for
 from autograder.lms import class_list
+from autograder.notebooks.master import Master, load_masters
+from autograder.outputs.publish import publish
 from autograder.policy import Policy, load_policy
-from autograder.record.database import Standing, connect
-from autograder.record.recorder import Entry, Recorder
-from autograder.report.publish import publish
 from autograder.results import FileFate, Result
 from autograder.workers import grade_all
 

@@ -12,9 +12,9 @@ from nbgrader.plugins import ExportPlugin
 
 from autograder.course import Course, write_file
 from autograder.errors import FitlineError
+from autograder.gradebook import current_grades
+from autograder.outputs.tables import Csv, Value
 from autograder.pipeline import grade_course
-from autograder.record import current_grades
-from autograder.report.tables import Csv, Value
 
 _COLUMNS = (
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from typing import Any
 
-from autograder.intake.master import Master
+from autograder.notebooks.master import Master
 from solutions.catalogue import declaration
 from solutions.declare import Question
 from solutions.variants import slips_of, source_with

@@ -35,7 +35,7 @@ def _as_finished(
 
 
 def _start_worker() -> None:
-    from autograder.run.confine import die_with_parent
+    from autograder.sandbox.confine import die_with_parent
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     die_with_parent()
@@ -51,7 +51,7 @@ def _pool(width: int) -> Any:
 def _on_cores(jobs: Iterator[tuple[Tag, Job]], width: int) -> Iterator[tuple[Tag, Result]]:
     from concurrent.futures import BrokenExecutor
 
-    from autograder.judge.notebook import fault, grade_notebook
+    from autograder.judge.submission import fault, grade_notebook
 
     pool = _pool(width)
 
@@ -85,7 +85,7 @@ def _on_cores(jobs: Iterator[tuple[Tag, Job]], width: int) -> Iterator[tuple[Tag
 
 
 def _on_cluster(jobs: Iterator[tuple[Tag, Job]], address: str) -> Iterator[tuple[Tag, Result]]:
-    from autograder.judge.notebook import fault, grade_notebook
+    from autograder.judge.submission import fault, grade_notebook
 
     try:
         import distributed
@@ -121,6 +121,6 @@ def grade_all(
     elif len(first) == _FEW and sys.platform == "linux":
         yield from _on_cores(chain(first, remaining), len(os.sched_getaffinity(0)))
     else:
-        from autograder.judge.notebook import grade_notebook
+        from autograder.judge.submission import grade_notebook
 
         yield from ((tag, grade_notebook(job)) for tag, job in chain(first, remaining))

@@ -12,7 +12,7 @@ from statistics import median
 
 from autograder.build.handout import zipped
 from autograder.course import Course
-from autograder.report.tables import Csv
+from autograder.outputs.tables import Csv
 from benchmarks.classes import Workshop, cores
 from benchmarks.timing import FITLINE, NBGRADER, Row, seconds, seconds_and_megabytes, typical
 
@@ -177,7 +177,7 @@ def through_an_lms(shop: Workshop) -> Iterator[Row]:
         ]
     )
     imports = typical(
-        [sys.executable, "-c", "import autograder.cli, autograder.lms, autograder.record"]
+        [sys.executable, "-c", "import autograder.cli, autograder.lms, autograder.gradebook"]
     )
     yield f"`export`, {CLASS} students", f"{took:.2f} s, of which {imports:.2f} s is imports", ""
     yield "`gradescope`", f"{typical([*FITLINE, 'gradescope', course, LESSON], 3):.2f} s", ""

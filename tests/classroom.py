@@ -12,7 +12,7 @@ from pathlib import Path
 import fitline_notebooks
 
 from autograder.course import Course
-from autograder.intake.master import Master
+from autograder.notebooks.master import Master
 from autograder.simulate import filled, right_answer
 
 ENVIRONMENT = os.environ | {

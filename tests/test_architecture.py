@@ -13,7 +13,7 @@ import solutions
 
 POSIX_ONLY = {"fcntl", "grp", "posix", "pty", "pwd", "resource", "signal", "termios", "tty"}
 # A submission flows this way, and each stage knows only those before it.
-STAGES = ["intake", "run", "judge", "record", "report"]
+STAGES = ["notebooks", "reading", "sandbox", "judge", "gradebook", "outputs"]
 
 
 def imports(folder):
@@ -63,7 +63,7 @@ def test_a_stage_imports_no_later_one(stage):
 
 
 def test_the_process_that_forks_student_code_never_loads_solutions():
-    code = "import sys, autograder.run.zygote; print(*sys.modules)"
+    code = "import sys, autograder.sandbox.zygote; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout

@@ -11,8 +11,8 @@ from unittest.mock import patch
 from autograder.build.handout import companions, handout
 from autograder.course import FORMAT, Course, write_file
 from autograder.errors import FitlineError
-from autograder.intake.master import load_masters
 from autograder.judge.job import seed_for
+from autograder.notebooks.master import load_masters
 from autograder.policy import template
 
 _COURSE_ID = "fitline"

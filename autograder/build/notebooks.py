@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from nbgrader import preprocessors
 
 from autograder.build.lessons import Block, read_lesson
-from autograder.intake.master import TEST_PREFIX, WRITTEN_STUB
+from autograder.notebooks.master import TEST_PREFIX, WRITTEN_STUB
 from solutions.catalogue import declaration, exercise, source_of
 from solutions.declare import Question
 

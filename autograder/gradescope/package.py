@@ -6,8 +6,8 @@ from pathlib import Path
 
 from autograder.build.handout import package_files, zipped
 from autograder.course import Course
-from autograder.intake.master import load_masters
 from autograder.judge.job import package_folder
+from autograder.notebooks.master import load_masters
 from autograder.pipeline import course_policy
 
 _SCRIPTS = ("setup.sh", "run_autograder")

@@ -8,12 +8,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from autograder.collect import collect
 from autograder.course import Course, write_file
-from autograder.intake.master import load_masters
-from autograder.intake.submissions import submissions_of
+from autograder.inbox import collect
+from autograder.inbox.submissions import submissions_of
 from autograder.judge.job import Job, checks_version, seed_for
-from autograder.judge.notebook import grade_notebook
+from autograder.judge.submission import grade_notebook
+from autograder.notebooks.master import load_masters
 from autograder.pipeline import course_policy
 from autograder.policy import Policy
 from autograder.results import Answer, Result

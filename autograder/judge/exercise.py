@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from autograder.intake.program import Program
-from autograder.intake.statements import Statement
-from autograder.intake.work import Work
-from autograder.run.process import Stopped
-from autograder.run.subject import Bench, Remote
+from autograder.reading.program import Program
+from autograder.reading.statements import Statement
+from autograder.reading.work import Work
+from autograder.sandbox.process import Stopped
+from autograder.sandbox.subject import Bench, Remote
 from fitline.checking import failures
 from fitline.checking.judge import NOT_WRITTEN
 from fitline.checking.table import Finding, load_table

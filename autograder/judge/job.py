@@ -6,14 +6,14 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from autograder.intake.notebook import Cell
 from autograder.limits import Limits
+from autograder.notebooks.cells import Cell
 
 # Everything that a result depends on, other than the job itself.
 _CHECKS = {
     "solutions": ["**/*.py"],
     "fitline": ["checking/*.py", "tables/*.json"],
-    "autograder": ["intake/*.py", "run/*.py", "judge/*.py", "results.py"],
+    "autograder": ["notebooks/*.py", "reading/*.py", "sandbox/*.py", "judge/*.py", "results.py"],
 }
 
 

@@ -4,9 +4,9 @@ import re
 import zipfile
 from pathlib import Path
 
-from autograder.collect.receipt import read_receipt
 from autograder.course import Course
 from autograder.errors import FitlineError
+from autograder.inbox.receipt import read_receipt
 from autograder.lms.systems import systems
 
 _UNSAFE = re.compile(r'^[\s.=+@~-]+|[\x00-\x1f<>:"/\\|?*]')  # Moodle skips a leading "." or "~"

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 
-from autograder.collect.receipt import Receipt, read_receipt
 from autograder.course import Course
+from autograder.inbox.receipt import Receipt, read_receipt
 from autograder.lms.ids import folded, safe_id, words
 from autograder.lms.model import Lms, Person
 from autograder.lms.roster import read_people, roster_path

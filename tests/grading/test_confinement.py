@@ -12,8 +12,8 @@ import pytest
 import classroom
 import solutions
 from autograder.limits import Limits
-from autograder.run.process import Process
-from autograder.run.sandbox import Sandbox
+from autograder.sandbox.linux import Sandbox
+from autograder.sandbox.process import Process
 from classroom import hand_in, solved
 from fitline.checking.table import TABLES
 from grading.attempts import LESSON, WITHOUT_LANDLOCK, attempt

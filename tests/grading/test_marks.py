@@ -7,7 +7,7 @@ from nbgrader.api import Gradebook
 
 import browser
 import classroom
-from autograder.intake.master import load_masters
+from autograder.notebooks.master import load_masters
 from classroom import hand_in, solved
 
 LESSON = "02-mse"

@@ -4,8 +4,8 @@ import re
 from html.parser import HTMLParser
 
 import classroom
-from autograder.intake.master import load_masters
 from autograder.judge.job import seed_for
+from autograder.notebooks.master import load_masters
 from classroom import hand_in, solved
 from solutions.catalogue import exercise
 

@@ -14,8 +14,8 @@ import pytest
 
 import classroom
 from autograder import pipeline
-from autograder.intake.master import load_masters
-from autograder.judge import notebook as judging
+from autograder.judge import submission as judging
+from autograder.notebooks.master import load_masters
 from autograder.simulate import right_answer, simulated_class
 from classroom import hand_in, solved
 from fitline.checking.table import load_table

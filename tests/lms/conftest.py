@@ -1,6 +1,6 @@
 import pytest
 
-from collect.desk import Desk
+from inbox.desk import Desk
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ Student 1 is right, 2 has an earlier attempt or a blank copy and then half marks
 
 from dataclasses import dataclass
 
-from collect.desk import PDF, zipped
+from inbox.desk import PDF, zipped
 
 NAMES = ["Student 1", "Студент 2", "Student 3", "Student 4", "Student 5", "学生 6"]
 

@@ -6,7 +6,7 @@ import pytest
 
 from autograder.errors import FitlineError
 from autograder.lms import zip_feedback
-from collect.desk import ONE, PDF, TWO, blank, work, zipped
+from inbox.desk import ONE, PDF, TWO, blank, work, zipped
 from lms.samples import SAMPLES
 
 CLASSMATE = {"student9_4109_880009_hw.ipynb": work(9)}

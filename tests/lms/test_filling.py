@@ -5,7 +5,7 @@ import pytest
 from autograder.errors import FitlineError
 from autograder.lms.filling import fill
 from autograder.results import Grade
-from collect.desk import ONE, blank, work
+from inbox.desk import ONE, blank, work
 from lms.samples import SAMPLES
 
 CANVAS = "Student,ID,SIS Login ID,Section,Week 1 (8)\nPoints Possible,,,,20\nStudent 1,41,s1,A,{}\n"

@@ -4,7 +4,7 @@ import pytest
 
 from autograder.errors import FitlineError
 from autograder.lms import class_list, read_roster
-from collect.desk import ONE, TWO, blank, work
+from inbox.desk import ONE, TWO, blank, work
 from lms.samples import SAMPLES
 
 

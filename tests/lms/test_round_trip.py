@@ -6,9 +6,9 @@ import zipfile
 import pytest
 
 import classroom
-from autograder.intake.master import load_masters
 from autograder.lms import zip_feedback
-from collect.desk import ONE, zipped
+from autograder.notebooks.master import load_masters
+from inbox.desk import ONE, zipped
 from lms.samples import SAMPLES
 
 

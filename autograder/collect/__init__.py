@@ -1,5 +1,0 @@
-"""Files what students handed in under `submitted/<student>/<lesson>/`, whatever it came in."""
-
-from autograder.collect.pipeline import collect
-
-__all__ = ["collect"]

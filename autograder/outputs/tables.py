@@ -1,0 +1,88 @@
+"""The rows of the CSV files, in which a student's text can't become a spreadsheet's formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from autograder.outputs.pages import number
+from autograder.results import FileFate, Grade
+
+GRADES = (
+    "student_id",
+    "assignment",
+    "status",
+    "score",
+    "max_score",
+    "late_penalty",
+    "name",
+    "notes",
+)
+RESULTS = (
+    "student_id",
+    "assignment",
+    "exercise",
+    "verdict",
+    "points",
+    "max_points",
+    "mistake",
+    "message",
+)
+FILES = ("file", "fate", "student_id", "assignment", "reason")
+Value = str | float | None
+
+# Where the list separator is a semicolon or a tab, a spreadsheet starts a new cell after one.
+_FORMULA = re.compile(r"(^|[;\t])(?=[\s\"]*[=+\-@])")
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]+")
+
+
+def _cell(value: Value) -> str:
+    return (
+        _FORMULA.sub(r"\1'", _CONTROL.sub(" ", value)) if isinstance(value, str) else number(value)
+    )
+
+
+class Csv:
+    def __init__(self, header: Sequence[str], rows: Iterable[Sequence[Value]] = ()) -> None:
+        self._text = io.StringIO()
+        self._writer = csv.writer(self._text)
+        self.add([header, *rows])
+
+    def add(self, rows: Iterable[Sequence[Value]]) -> None:
+        self._writer.writerows(map(_cell, row) for row in rows)
+
+    def __bytes__(self) -> bytes:
+        return self._text.getvalue().encode("utf-8", "replace")
+
+
+def grade_row(g: Grade) -> tuple[Value, ...]:
+    penalty = None if g.score is None else g.late_penalty
+    return (
+        g.student_id,
+        g.lesson,
+        g.status,
+        g.score,
+        g.max_score,
+        penalty,
+        g.name,
+        " ".join(g.notes),
+    )
+
+
+def result_rows(g: Grade) -> Iterator[tuple[Value, ...]]:
+    for mark in g.marks:
+        a = mark.answer
+        yield (
+            g.student_id,
+            g.lesson,
+            a.exercise,
+            a.verdict,
+            mark.points,
+            mark.max_points,
+            a.mistake,
+            a.message,
+        )
+
+
+def file_row(f: FileFate) -> tuple[Value, ...]:
+    return f.path, f.fate, f.student_id, f.lesson, f.reason

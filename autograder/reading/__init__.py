@@ -1,0 +1,1 @@
+"""Works out what to run for each exercise of a notebook."""

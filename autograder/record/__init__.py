@@ -1,5 +1,0 @@
-"""Keeps results in nbgrader's own gradebook, and reads back the grades that stand."""
-
-from autograder.record.grades import current_grades
-
-__all__ = ["current_grades"]

@@ -1,0 +1,149 @@
+"""Talks to one confined child, and stops it when it goes over a limit."""
+
+import json
+import os
+import pickle
+import socket
+import time
+from contextlib import suppress
+from typing import Any
+
+import psutil
+
+from autograder.limits import Limits
+from autograder.sandbox.linux import Sandbox
+from fitline.checking.table import Finding
+
+Request = tuple[Any, ...]  # the name of a method of child.Session, then its arguments
+_POLL = 0.05
+_MAX_REPLY = 16 << 20
+_MAX_THREADS = 64
+_MAX_FILES = 1000
+_STARVED = 100  # times the CPU limit, in wall-clock time
+
+CRASH = Finding(
+    "crash", "Python itself ended while it ran. Look for `os._exit`, or code that corrupts memory."
+)
+_TOO_MUCH = Finding(
+    "uses-too-much", "It writes too many files, starts too many threads or returns too much."
+)
+
+
+class Stopped(Exception):
+    """The student's code ended its process, or had to be stopped."""
+
+    def __init__(self, finding: Finding) -> None:
+        super().__init__(finding.text)
+        self.finding = finding
+
+
+class Process:
+    """`lender`, if any, is a second child that this one can call. Its time counts too."""
+
+    def __init__(
+        self, sandbox: Sandbox, limits: Limits, draws: bool = False, link: int | None = None
+    ) -> None:
+        self.sandbox, self.limits, self.draws = sandbox, limits, draws
+        self.lender: Process | None = None
+        self._socket, theirs = socket.socketpair()
+        with theirs:
+            self.pid = sandbox.start(limits, draws, [theirs.fileno(), *([link] if link else [])])
+        # Nothing of the student's has run yet, so a failure here is ours or the machine's.
+        if self._socket.recv(64) != b'"confined"\n':
+            self.stop()
+            raise sandbox.refuse("a child process could not confine itself.")
+        self._socket.settimeout(_POLL)
+        self.restart_clock()
+
+    def restart_clock(self) -> None:
+        self._started = self._polled = time.monotonic()
+        self._idle = 0.0
+        self._cpu_before: float | None = None  # read only if it takes long enough to matter
+
+    def send(self, *requests: Request) -> None:
+        unsent = memoryview(pickle.dumps(requests))
+        while unsent:
+            try:
+                unsent = unsent[self._socket.send(unsent) :]
+            except TimeoutError:
+                pass
+            except ConnectionError:
+                raise self._ended() from None
+            self._watch()
+
+    def ask(self, *requests: Request) -> list[Any]:
+        """The reply to each request. They are the student's to forge, so trust nothing in them."""
+        self.send(*requests)
+        reply = bytearray()
+        while not reply.endswith(b"\n"):
+            try:
+                chunk = self._socket.recv(1 << 16)
+            except TimeoutError:
+                chunk = None
+            except ConnectionError:
+                chunk = b""
+            if chunk == b"":
+                raise self._ended()
+            reply += chunk or b""
+            if len(reply) > _MAX_REPLY:
+                raise Stopped(_TOO_MUCH)
+            self._watch()
+        with suppress(ValueError, RecursionError):
+            if isinstance(found := json.loads(reply), list) and len(found) == len(requests):
+                return found
+        raise Stopped(CRASH)
+
+    def _ended(self) -> Exception:
+        """A child can't send SIGKILL, so that came from outside: from a machine short of memory."""
+        child = psutil.Process(self.pid)
+        deadline = time.monotonic() + 1
+        while child.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
+            time.sleep(0.001)
+        killed = child.status() == psutil.STATUS_ZOMBIE and self.stop() == -9
+        return RuntimeError("the child was killed from outside") if killed else Stopped(CRASH)
+
+    def _watch(self) -> None:
+        now = time.monotonic()
+        if now - self._polled < _POLL:
+            return
+        self._polled = now
+        both = [psutil.Process(p.pid) for p in (self, self.lender) if p]
+        cpu = sum(sum(p.cpu_times()[:2]) for p in both)
+        self._cpu_before = cpu if self._cpu_before is None else self._cpu_before
+        seconds = self.limits.cpu_seconds
+        # Waiting for a turn on a busy machine is neither CPU time nor idleness.
+        if all(p.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_ZOMBIE) for p in both):
+            self._idle += _POLL
+        if cpu - self._cpu_before > seconds:
+            advice = (
+                f"It was stopped after {seconds:g} s of computing. Look for a loop that never ends."
+            )
+            raise Stopped(Finding("never-finishes", advice))
+        if self._idle > 2 * seconds:
+            advice = f"It was stopped after {2 * seconds:g} s of waiting. Look for `sleep`."
+            raise Stopped(Finding("never-finishes", advice))
+        if both[0].num_threads() > _MAX_THREADS or self._scratch_is_full():
+            raise Stopped(_TOO_MUCH)
+        if now - self._started > _STARVED * max(seconds, 1):
+            raise RuntimeError("the machine is too busy to run the code")
+
+    def _scratch_is_full(self) -> bool:
+        total = 0
+        for count, entry in enumerate(os.scandir(self.sandbox.scratch)):
+            with suppress(FileNotFoundError):
+                total += entry.stat().st_size
+            if count >= _MAX_FILES or total > self.limits.scratch_mb << 20:
+                return True
+        return False
+
+    def stop(self) -> int | None:
+        """End the child, and leave nothing of it for the next. Returns its exit code, once."""
+        if self._socket.fileno() < 0:
+            return None
+        code = self.sandbox.stop(self.pid)
+        self._socket.close()
+        if self.lender:
+            self.lender.stop()
+        for path in self.sandbox.scratch.iterdir():
+            path.unlink()
+        return code

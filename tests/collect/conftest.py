@@ -1,8 +1,0 @@
-import pytest
-
-from collect.desk import Desk
-
-
-@pytest.fixture
-def desk(tmp_path):
-    return Desk(tmp_path)
