@@ -114,21 +114,32 @@ def init(course: Path) -> None:
 @click.option(
     "--roster", type=_FILE, help="A class list or an LMS's gradebook; kept for later runs."
 )
+@click.option(
+    "--student", metavar="ID", default="", help="Whose the files are: id, login or e-mail."
+)
+@click.option("--at", metavar="TIME", default="", help="When that student handed them in.")
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
 @click.option("--force", is_flag=True, help="Run unchanged notebooks again too.")
 def grade(
-    course: Path, paths: tuple[Path, ...], roster: Path | None, scheduler: str | None, force: bool
+    course: Path,
+    paths: tuple[Path, ...],
+    roster: Path | None,
+    student: str,
+    at: str,
+    scheduler: str | None,
+    force: bool,
 ) -> None:
     """Grade zips, folders or notebooks; by default COURSE/submitted."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each core has a worker of its own
-    from autograder.lms.roster import read_roster, roster_path
+    from autograder.inbox.roster import read_roster, roster_path
     from autograder.pipeline import grade_course
 
     opened = Course.open(course)
     if roster:
         read_roster(roster)  # so that a bad file never replaces a good one
         write_file(roster_path(opened), roster.read_bytes())
-    _show(opened, grade_course(opened, paths, scheduler=scheduler, force=force))
+    summary = grade_course(opened, paths, student=student, at=at, scheduler=scheduler, force=force)
+    _show(opened, summary)
 
 
 @main.command()
@@ -142,9 +153,9 @@ def export(
     course: Path, into: Path, lesson: str, column: str | None, output: Path, include_review: bool
 ) -> None:
     """Fill in a Canvas, Moodle, Blackboard or Brightspace gradebook."""
-    from autograder import lms
+    from autograder.outputs import filling
 
-    for line in lms.export(
+    for line in filling.export(
         Course.open(course), into, lesson, column, output, include_review
     ).lines():
         _say(line)
@@ -156,7 +167,7 @@ def export(
 @click.option("--output", type=_FILE, help="By default COURSE/LESSON-feedback.zip.")
 def feedback(course: Path, lesson: str, output: Path | None) -> None:
     """Zip a lesson's feedback pages for upload to the LMS."""
-    from autograder.lms import zip_feedback
+    from autograder.outputs.feedback_zip import zip_feedback
 
     output = output or course / f"{lesson}-feedback.zip"
     _say(f"Wrote {zip_feedback(Course.open(course), lesson, output)} pages to {output}.")

@@ -8,9 +8,9 @@ from autograder.build.handout import zipped
 from autograder.build.new_course import init_course
 from autograder.course import Course, write_file
 from autograder.errors import FitlineError
-from autograder.lms import export
-from autograder.lms.roster import roster_path
+from autograder.inbox.roster import roster_path
 from autograder.notebooks.master import Master, load_masters
+from autograder.outputs.filling import export
 from autograder.outputs.tables import Csv
 from autograder.pipeline import Summary, grade_course
 from autograder.simulate import simulated_class

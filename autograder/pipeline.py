@@ -2,23 +2,20 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from autograder.course import TIMESTAMP, Course
+from autograder.course import Course
 from autograder.gradebook.database import Standing, connect
 from autograder.gradebook.recorder import Entry, Recorder
-from autograder.inbox import collect
-from autograder.inbox.receipt import read_receipt
-from autograder.inbox.stamps import stamp_in
-from autograder.inbox.submissions import Submission, submissions_of, submitted_folders
+from autograder.inbox import Delivery, Inbox, Submission, Terms, receive
 from autograder.judge.job import Job, checks_version, seed_for
-from autograder.lms import class_list
 from autograder.notebooks.master import Master, load_masters
 from autograder.outputs.publish import publish
 from autograder.policy import Policy, load_policy
+from autograder.policy.values import Setting
 from autograder.results import FileFate, Result
 from autograder.workers import grade_all
 
@@ -35,48 +32,41 @@ def course_policy(course: Course, masters: Mapping[str, Master]) -> Policy:
     return load_policy(course, {lesson: master.points for lesson, master in masters.items()})
 
 
-def _standing(submission: Submission, policy: Policy) -> Standing:
-    student, lesson = submission.student_id, submission.lesson
-    receipt, seconds = read_receipt(submission.folder), stamp_in(submission.folder)
-    doubts = receipt.doubts + submission.doubts
-    if seconds is None and policy.due(lesson) and (submission.folder / TIMESTAMP).exists():
-        doubts += ("timestamp.txt holds no time in ISO form, so lateness is unknown.",)
+def inbox_terms(policy: Policy) -> Terms:
+    return Terms(
+        zones={lesson: policy.timezone_of(lesson) for lesson in policy.worth},
+        dated=policy.deadlines.keys(),
+        notebook_mb=policy.limits.notebook_mb,
+    )
+
+
+def _standing(found: Submission, policy: Policy) -> Standing:
+    seconds = found.submitted_at
     at = None if seconds is None else datetime.fromtimestamp(seconds, UTC)
-    late = policy.late_fraction(lesson, student, at, receipt.late)
-    return Standing(receipt.name, seconds, late, receipt.notes + submission.notes, doubts)
+    late = policy.late_fraction(found.lesson, found.student_id, at, found.late)
+    return Standing(found.name, seconds, late, found.notes, found.doubts)
 
 
-def _with_progress(folders: dict[str, list[Path]]) -> Iterable[tuple[str, list[Path]]]:
+def _with_progress(students: Collection[str]) -> Iterable[str]:
     if not sys.stderr.isatty():
-        return folders.items()
+        return students
     from tqdm import tqdm
 
     tqdm.monitor_interval = 0  # its thread would not survive forking the workers
-    return tqdm(folders.items(), desc="Grading", unit=" students", leave=False)
+    return tqdm(students, desc="Grading", unit=" students", leave=False)
 
 
-def _submissions(
-    course: Course,
-    students: dict[str, list[Path]],
-    masters: Mapping[str, Master],
-    policy: Policy,
-    fates: list[FileFate],
-) -> Iterator[Submission]:
-    """Every student's, one at a time. What becomes of each file is added to `fates`."""
-    for student, folders in _with_progress(students):
-        if student.encode(errors="replace").decode() != student:
-            reason = "The folder's name is not UTF-8. Rename it."
-            fates.append(FileFate(f"submitted/{student}", "unassigned", reason))
-            continue
-        for found in submissions_of(course, student, folders, masters, policy.limits.notebook_mb):
-            fates.extend(found.files)
-            yield found
+def _submissions(inbox: Inbox) -> Iterator[Submission]:
+    for student in _with_progress(inbox.students):
+        yield from inbox.submissions_of(student)
 
 
 def grade_course(
     course: Course,
     paths: Sequence[Path] = (),
     *,
+    student: str = "",
+    at: str = "",
     scheduler: str | None = None,
     force: bool = False,
     wanted: Callable[[str, str], bool] = lambda student, lesson: True,
@@ -87,14 +77,16 @@ def grade_course(
     seeds = {lesson: seed_for(course.secret, lesson) for lesson in masters}
     hidden = tuple(str(path.resolve()) for path in (course.root, *paths))
     checks = checks_version()
+    moment = Setting(at, ("--at",)).moment(policy.zone) if at else None
+    delivery = Delivery(paths, student, moment)
     with course.locked(), connect(course) as db:
-        fates = collect(course, paths, masters, policy)
-        roster, students = class_list(course), submitted_folders(course)
+        inbox = receive(course, masters, delivery, inbox_terms(policy))
+        roster = {who: known.name for who, known in inbox.students.items() if known.on_roster}
         recorder = Recorder(db, policy)
         gone, run = set(recorder.fingerprints), 0
 
         def jobs() -> Iterator[tuple[Entry, Job]]:
-            for found in _submissions(course, students, masters, policy, fates):
+            for found in _submissions(inbox):
                 student, lesson = found.student_id, found.lesson
                 gone.discard((student, lesson))
                 if not wanted(student, lesson):
@@ -120,9 +112,10 @@ def grade_course(
             recorder.keep_without_files(gone)
         finally:
             recorder.flush()  # what was finished before a Ctrl-C needn't be done again
-        unknown = policy.named_students - roster.keys() - students.keys()
+        unknown = policy.named_students - inbox.students.keys()
         warnings = [
             f"policy.toml gives `{s}` an extension, but no student has that id."
             for s in sorted(unknown)
         ]
-        return Summary(run, publish(course, db, masters, roster, fates, warnings), fates, warnings)
+        statuses = publish(course, db, masters, roster, inbox.fates, warnings)
+        return Summary(run, statuses, inbox.fates, warnings)

@@ -176,8 +176,6 @@ def through_an_lms(shop: Workshop) -> Iterator[Row]:
             f"{book}.out.csv",
         ]
     )
-    imports = typical(
-        [sys.executable, "-c", "import autograder.cli, autograder.lms, autograder.gradebook"]
-    )
+    imports = typical([sys.executable, "-c", "import autograder.cli, autograder.outputs.filling"])
     yield f"`export`, {CLASS} students", f"{took:.2f} s, of which {imports:.2f} s is imports", ""
     yield "`gradescope`", f"{typical([*FITLINE, 'gradescope', course, LESSON], 3):.2f} s", ""

@@ -9,12 +9,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from autograder.course import Course, write_file
-from autograder.inbox import collect
-from autograder.inbox.submissions import submissions_of
+from autograder.inbox import Delivery, receive
 from autograder.judge.job import Job, checks_version, seed_for
 from autograder.judge.submission import grade_notebook
 from autograder.notebooks.master import load_masters
-from autograder.pipeline import course_policy
+from autograder.pipeline import course_policy, inbox_terms
 from autograder.policy import Policy
 from autograder.results import Answer, Result
 
@@ -62,8 +61,7 @@ def results(root: Path, course: Course) -> dict[str, Any]:
     policy = course_policy(course, masters)
     folder = course.submitted(_STUDENT, lesson)
     shutil.copytree(root / "submission", folder, symlinks=True)
-    collect(course, (), masters, policy)
-    found = submissions_of(course, _STUDENT, [folder], masters, policy.limits.notebook_mb)
+    found = receive(course, masters, Delivery(), inbox_terms(policy)).submissions_of(_STUDENT)
     submission = next(s for s in found if s.lesson == lesson)
     result = Result(problem=submission.problem)
     if not result.problem:

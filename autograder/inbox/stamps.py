@@ -1,12 +1,12 @@
 """nbgrader's timestamp.txt: when a submission was handed in."""
 
 import json
+from collections.abc import Mapping
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 
 from autograder.course import TIMESTAMP, Course, write_file
 from autograder.inbox.receipt import read_receipt
-from autograder.policy import Policy
 
 
 def stamp(local_time: datetime, zone: tzinfo) -> bytes:
@@ -28,15 +28,15 @@ def stamp_in(folder: Path) -> float | None:
     return read_stamp(path.read_bytes()) if path.is_file() else None
 
 
-def follow_timezone(course: Course, policy: Policy) -> None:
+def follow_timezone(course: Course, zones: Mapping[str, tzinfo]) -> None:
     """Stamp collected work again if the policy's zone has changed, as LMSs give local times."""
     record = course.identity.with_name("timezones.json")
-    zones = {lesson: str(policy.timezone_of(lesson)) for lesson in course.lessons}
+    names = {lesson: str(zones[lesson]) for lesson in course.lessons}
     before = json.loads(record.read_bytes()) if record.is_file() else {}
     for lesson in zones:
-        if before.get(lesson) != zones[lesson]:
+        if before.get(lesson) != names[lesson]:
             for folder in course.root.glob(f"submitted/*/{lesson}/"):
                 if local_time := read_receipt(folder).local_time:
-                    content = stamp(datetime.fromisoformat(local_time), policy.timezone_of(lesson))
+                    content = stamp(datetime.fromisoformat(local_time), zones[lesson])
                     write_file(folder / TIMESTAMP, content)
-    write_file(record, json.dumps(zones).encode())
+    write_file(record, json.dumps(names).encode())

@@ -11,25 +11,25 @@ from pathlib import Path
 from autograder.course import STAMPS, TIMESTAMP, Course
 from autograder.inbox.attempts import Attempt
 from autograder.inbox.contents import CHUNK, Reader, checksum
+from autograder.inbox.delivery import Terms
 from autograder.inbox.entries import DAMAGE, Entry, open_file
 from autograder.inbox.names import free_name
 from autograder.inbox.precedence import Rival, decide
 from autograder.inbox.receipt import Receipt, read_receipt, write_receipt
 from autograder.inbox.stamps import read_stamp, stamp, stamp_in
-from autograder.inbox.students import Student
-from autograder.policy import Policy
+from autograder.inbox.students import Filing
 from autograder.results import FileFate
 
 
 @dataclass(frozen=True)
 class Store:
     course: Course
-    policy: Policy
+    terms: Terms
     reader: Reader
     scratch: Path  # in the course, so that a finished folder can be renamed into place
     placed: dict[Path, tuple[Path, list[str]]] = field(default_factory=dict)  # in this run
 
-    def file(self, attempt: Attempt, student: Student, lms: str, source: Path) -> list[FileFate]:
+    def file(self, attempt: Attempt, student: Filing, lms: str, source: Path) -> list[FileFate]:
         """Returns the fates of the files that lose their place, or never get it."""
         folder = self.course.submitted(student.id, attempt.lesson)
         stamps = self._stamps(attempt)
@@ -85,7 +85,7 @@ class Store:
 
     def _stamps(self, attempt: Attempt) -> dict[str, bytes]:
         if local_time := attempt.handin.upload.local_time:
-            return {TIMESTAMP: stamp(local_time, self.policy.timezone_of(attempt.lesson))}
+            return {TIMESTAMP: stamp(local_time, self.terms.zones[attempt.lesson])}
         stamps = {}
         for entry in attempt.handin.stamps:
             try:
@@ -147,7 +147,7 @@ def _entries_in(folder: Path) -> Iterator[Entry]:
             yield Entry(folder, (path.name,), path.stat().st_size, partial(open_file, path))
 
 
-def _receipt(attempt: Attempt, student: Student, lms: str, time: float | None) -> Receipt:
+def _receipt(attempt: Attempt, student: Filing, lms: str, time: float | None) -> Receipt:
     upload = max((file.upload for file in attempt.files), key=lambda upload: upload.serial)
     local_time = upload.local_time.isoformat() if upload.local_time else ""
     stray = ("It was handed in for another lesson.",) if attempt.stray else ()

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 from autograder.course import Course
 from autograder.inbox.receipt import read_receipt
+from autograder.inbox.roster import read_people, roster_path
 from autograder.lms.ids import folded, safe_id, tagged, words
 from autograder.lms.model import Lms, Upload
-from autograder.lms.roster import read_people, roster_path
 
 
 @dataclass(frozen=True)
-class Student:
+class Filing:
     id: str
     notes: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
@@ -36,7 +36,7 @@ class Register:
 
     def identify(
         self, uploads: Sequence[Upload], lms: Lms | None, lessons: Sequence[str]
-    ) -> dict[str, Student]:
+    ) -> dict[str, Filing]:
         """The students of one download, which is for `lessons`, by their ids in it."""
         names = {upload.user: upload.name for upload in uploads}
         if lms and lms.user_per_assignment:
@@ -54,7 +54,7 @@ class Register:
             self.spelling.setdefault(folded(student.id), student.id)
         return students
 
-    def _by_id(self, users: Sequence[str]) -> dict[str, Student]:
+    def _by_id(self, users: Sequence[str]) -> dict[str, Filing]:
         """Ids that differ only in case or in how accents are encoded stay apart, with a doubt."""
         alike = defaultdict(list)
         # The spelling that is already filed keeps its id. Failing that, the plainest does.
@@ -72,31 +72,31 @@ class Register:
             for user, student in ids.items():
                 twins = ", ".join(sorted({holder, *ids.values()} - {student}))
                 doubt = f"This may be the same student as {twins}: their ids are nearly the same."
-                students[user] = Student(student, doubts=(doubt,) if twins else ())
+                students[user] = Filing(student, doubts=(doubt,) if twins else ())
         return students
 
     def _by_name(
         self, user: str, name: str, lms: Lms, lessons: Sequence[str], shared: bool
-    ) -> Student:
+    ) -> Filing:
         """The name links a student's lessons, unless anything shows that two people have it."""
         apart = safe_id(f"{name or 'Participant'}-{user}")
         why = "shares a name with another" if name else "is marked blind"
         note = f"This student {why}, so their lessons can't be linked: {lms.name}'s ids change."
         if not name or apart in self.filed:
-            return Student(apart, notes=(note,))
+            return Filing(apart, notes=(note,))
         plain = safe_id(name)
         holder = self.spelling.get(folded(plain), plain)
         filed = self.course.lessons if holder in self.filed else []
         receipts = {lesson: read_receipt(self.course.submitted(holder, lesson)) for lesson in filed}
         own = {lesson: r for lesson, r in receipts.items() if r.lms == lms.name}
         if any(receipt.user == user for receipt in own.values()):
-            return Student(holder)
+            return Filing(holder)
         if shared:
-            return Student(apart, notes=(note,))
+            return Filing(apart, notes=(note,))
         if holder != plain or any(x in lessons and not r.stray for x, r in own.items()):
             doubt = f"This may be the same student as {holder}, who has another id in {lms.name}."
-            return Student(apart, doubts=(doubt,))
-        return Student(plain)
+            return Filing(apart, doubts=(doubt,))
+        return Filing(plain)
 
 
 def _name_key(name: str) -> str:

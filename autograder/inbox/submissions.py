@@ -22,6 +22,9 @@ class Submission:
     notes: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
     problem: str = ""
+    name: str = ""  # the student's, as an LMS gave it
+    submitted_at: float | None = None  # in seconds since 1970
+    late: bool = False  # the LMS's own flag
     files: tuple[FileFate, ...] = ()
 
 
@@ -123,16 +126,8 @@ def _submission(course: Course, student: str, master: Master, files: list[_File]
     )
     notes += best.notebook.repairs
     return Submission(
-        student, lesson, best.folder, best.notebook.cells, tuple(notes), tuple(doubts), "", fates
+        student, lesson, best.folder, best.notebook.cells, tuple(notes), tuple(doubts), files=fates
     )
-
-
-def submitted_folders(course: Course) -> dict[str, list[Path]]:
-    """Each student's lesson folders."""
-    students = sorted((course.root / "submitted").glob("[!.]*/"))
-    return {
-        s.name: [s / lesson for lesson in course.lessons if (s / lesson).is_dir()] for s in students
-    }
 
 
 def submissions_of(

@@ -5,10 +5,10 @@ import json
 import zipfile
 
 from autograder.course import Course
-from autograder.inbox import collect
+from autograder.inbox import Delivery, receive
 from autograder.inbox.receipt import read_receipt
 from autograder.notebooks.master import load_masters
-from autograder.policy import load_policy
+from autograder.pipeline import course_policy, inbox_terms
 
 ONE, TWO = "01-model", "02-mse"
 EXERCISES = {ONE: "predict", TWO: "mse"}
@@ -69,8 +69,8 @@ class Desk:
 
     def collect(self, *paths):
         masters = load_masters(self.course)
-        policy = load_policy(self.course, {x: master.points for x, master in masters.items()})
-        return collect(self.course, paths, masters, policy)
+        terms = inbox_terms(course_policy(self.course, masters))
+        return receive(self.course, masters, Delivery(paths), terms).fates
 
     def take(self, files):
         return self.collect(self.zip(files))

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from autograder.errors import FitlineError
-from autograder.lms import zip_feedback
+from autograder.outputs.feedback_zip import zip_feedback
 from inbox.desk import ONE, PDF, TWO, blank, work, zipped
 from lms.samples import SAMPLES
 

@@ -3,7 +3,7 @@
 import pytest
 
 from autograder.errors import FitlineError
-from autograder.lms.filling import fill
+from autograder.outputs.filling import fill
 from autograder.results import Grade
 from inbox.desk import ONE, blank, work
 from lms.samples import SAMPLES

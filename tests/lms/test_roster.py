@@ -3,7 +3,8 @@
 import pytest
 
 from autograder.errors import FitlineError
-from autograder.lms import class_list, read_roster
+from autograder.inbox import class_list
+from autograder.inbox.roster import read_roster
 from inbox.desk import ONE, TWO, blank, work
 from lms.samples import SAMPLES
 
@@ -56,7 +57,7 @@ def test_only_the_student_who_handed_in_nothing_is_missing(desk, lms, roster):
     desk.take(SAMPLES[lms].download(work(1), work(2), blank()))
     listed = class_list(desk.course)
     assert desk.students() < set(listed)
-    assert [name for student, name in listed.items() if student not in desk.students()] in (
+    assert [known.name for student, known in listed.items() if student not in desk.students()] in (
         ["Student 5"],
         ["5, Student"],
     )
@@ -66,7 +67,7 @@ def test_one_moodle_worksheet_is_the_roster_for_every_lesson(desk):
     desk.write("course/roster.csv", SAMPLES["Moodle"].gradebook())
     desk.take({"Student 1_11_assignsubmission_file/hw.ipynb": work(1, ONE)})
     desk.take({"Student 3_23_assignsubmission_file/hw.ipynb": work(3, TWO)})
-    assert tuple(class_list(desk.course)) == SAMPLES["Moodle"].ids
+    assert set(class_list(desk.course)) == set(SAMPLES["Moodle"].ids)
 
 
 def test_a_course_with_no_roster_has_an_empty_class_list(desk):

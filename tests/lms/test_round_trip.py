@@ -6,8 +6,8 @@ import zipfile
 import pytest
 
 import classroom
-from autograder.lms import zip_feedback
 from autograder.notebooks.master import load_masters
+from autograder.outputs.feedback_zip import zip_feedback
 from inbox.desk import ONE, zipped
 from lms.samples import SAMPLES
 

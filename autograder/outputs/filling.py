@@ -7,14 +7,14 @@ from pathlib import Path
 from autograder.course import Course, write_file
 from autograder.errors import FitlineError
 from autograder.gradebook import current_grades
+from autograder.inbox.matching import match
 from autograder.inbox.receipt import Receipt, read_receipt
 from autograder.lms.ids import folded, lesson_named, words
-from autograder.lms.matching import match
 from autograder.lms.model import Column, Lms, Person, Sheet
 from autograder.lms.numbers import decimal_mark, read_number, write_number
-from autograder.lms.summary import ExportSummary
 from autograder.lms.systems import gradebook, systems
 from autograder.lms.table import Row, Table, read_table
+from autograder.outputs.export_summary import ExportSummary
 from autograder.results import Grade
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from autograder.course import Course
 from autograder.inbox.receipt import Receipt, read_receipt
+from autograder.inbox.roster import read_people, roster_path
 from autograder.lms.ids import folded, safe_id, words
 from autograder.lms.model import Lms, Person
-from autograder.lms.roster import read_people, roster_path
 from autograder.lms.systems import systems
 
 
@@ -84,13 +84,18 @@ def _spellings(name: str) -> set[str]:
     return {"".join(parts[start:] + parts[:start]) for start in range(len(parts))}
 
 
-def class_list(course: Course) -> dict[str, str]:
-    """The course's roster, if it has one: names by the id that each student's work is filed under.
+@dataclass(frozen=True)
+class Student:
+    name: str = ""  # as the roster has it
+    other_ids: tuple[str, ...] = ()  # logins, registry numbers and e-mail addresses
+    on_roster: bool = False
 
-    A student who has handed in nothing keeps the roster's own id. Call it after `collect`.
-    """
+
+def class_list(course: Course) -> dict[str, Student]:
+    """The roster's students and all who have handed something in, by the id of their work."""
+    filed = {folder.name: Student() for folder in course.root.glob("submitted/[!.]*/")}
     if not roster_path(course).is_file():
-        return {}
+        return dict(sorted(filed.items()))
     lms, people = read_people(roster_path(course))
     users = {person.user for person in people}
     students: dict[str, Receipt] = {}
@@ -102,4 +107,8 @@ def class_list(course: Course) -> dict[str, str]:
                 students[folder.parent.name] = read_receipt(folder)
     matches = match(students, people, lms, strict=bool(lms and not lms.user_per_assignment))
     filed_as = {found.person: student for student, found in matches.items()}
-    return {filed_as.get(person) or safe_id(person.student_id): person.name for person in people}
+    for person in people:
+        student = filed_as.get(person) or safe_id(person.student_id)
+        others = tuple(key for key in (person.student_id, *person.ids) if key != student)
+        filed[student] = Student(person.name, tuple(dict.fromkeys(others)), on_roster=True)
+    return dict(sorted(filed.items()))

@@ -13,6 +13,7 @@ from autograder.course import Course
 from autograder.errors import FitlineError
 from autograder.inbox.attempts import set_lessons, split
 from autograder.inbox.contents import Reader
+from autograder.inbox.delivery import Delivery, Terms
 from autograder.inbox.entries import Entry, Lister
 from autograder.inbox.folders import Layout
 from autograder.inbox.handins import Download, downloads, plain_download
@@ -23,7 +24,6 @@ from autograder.inbox.store import Store
 from autograder.inbox.students import Register
 from autograder.lms.systems import systems
 from autograder.notebooks.master import Master
-from autograder.policy import Policy
 from autograder.results import FileFate
 
 _UNZIPPERS = 3  # unzipping lets go of the interpreter, so it overlaps with parsing
@@ -38,12 +38,14 @@ class Source:
 
 
 def collect(
-    course: Course, paths: Sequence[Path], masters: Mapping[str, Master], policy: Policy
+    course: Course, delivery: Delivery, masters: Mapping[str, Master], terms: Terms
 ) -> list[FileFate]:
     """File the work in `paths`, and return the fates of the files that are not in submitted/.
 
     With no paths, it tidies submitted/ itself. The caller holds the course's lock.
     """
+    if delivery.student:
+        raise FitlineError("--student is not available yet.")
     scratch = course.identity.with_name("collecting")
     try:
         with ExitStack() as stack:
@@ -51,12 +53,10 @@ def collect(
             scratch.mkdir()
             stack.callback(shutil.rmtree, scratch, ignore_errors=True)
             # Everything is listed first, so that a bad path or archive changes nothing.
-            sources = list(_sources(course, paths or [course.root], scratch, stack))
+            sources = list(_sources(course, delivery.paths or [course.root], scratch, stack))
             register = Register(course)
-            follow_timezone(course, policy)
-            store = Store(
-                course, policy, Reader(masters, policy.limits.notebook_mb, scratch), scratch
-            )
+            follow_timezone(course, terms.zones)
+            store = Store(course, terms, Reader(masters, terms.notebook_mb, scratch), scratch)
             return [fate for source in sources for fate in _collect(source, store, register)]
     except OSError as error:
         raise FitlineError(f"Collecting stopped: {error}. It is safe to run it again.") from None
