@@ -141,9 +141,9 @@ plots.anatomy(w=250, b=50)
 
 # %%
 if ready("line_through"):
-    pairs = [(0, 1), (3, 4), (1, 3)]
+    house_pairs = [(0, 1), (3, 4), (1, 3)]
     # A loop inside square brackets makes a list: here, one (w, b) for each pair.
-    pair_lines = [line_through(size[i], price[i], size[j], price[j]) for i, j in pairs]
+    pair_lines = [line_through(size[i], price[i], size[j], price[j]) for i, j in house_pairs]
     plots.lines(size, price, pair_lines, marked=[0, 1, 3, 4])
 
 # %% [markdown] reveal="Ran it? See what it shows"
@@ -306,8 +306,8 @@ plots.lines(size, price, three_lines)
 
 # %%
 if ready("mean_error"):
-    for weight, bias in three_lines:
-        print(f"w = {weight:4}: mean error {mean_error(size, price, weight, bias):z.2f}")
+    for its_w, its_b in three_lines:
+        print(f"w = {its_w:4}: mean error {mean_error(size, price, its_w, its_b):z.2f}")
 # > w =  250: mean error 0.00
 # > w =    0: mean error 0.00
 # > w = -250: mean error 0.00

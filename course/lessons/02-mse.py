@@ -65,8 +65,8 @@ contenders = {  # a dictionary: under each name, that line's predictions for all
 
 # %%
 if ready("mae"):
-    for name, predictions in contenders.items():
-        print(f"{name:12}  MAE {mae(predictions, price):.1f}")
+    for name, its_y_hat in contenders.items():
+        print(f"{name:12}  MAE {mae(its_y_hat, price):.1f}")
 # > first agent   MAE 167.2
 # > second agent  MAE 173.8
 # > flat          MAE 233.9
@@ -94,8 +94,8 @@ if ready("mae"):
 
 # %%
 if ready("mse"):
-    for name, predictions in contenders.items():
-        print(f"{name:12}  MSE {mse(predictions, price):7,.0f}")
+    for name, its_y_hat in contenders.items():
+        print(f"{name:12}  MSE {mse(its_y_hat, price):7,.0f}")
 # > first agent   MSE  72,253
 # > second agent  MSE  68,357
 # > flat          MSE 134,776
@@ -116,16 +116,16 @@ plots.penalties()
 # **Predict.** Take the 1% of houses that the second agent misses by the most. What share of the total squared error comes from them: about a hundredth, a tenth or a third?
 
 # %%
-miss_sizes = np.sort(np.abs(contenders["second agent"] - price))  # smallest first
-worst = miss_sizes[-216:]  # the last 216 of them, which is 1%
+sorted_misses = np.sort(np.abs(contenders["second agent"] - price))  # smallest first
+worst_misses = sorted_misses[-216:]  # the last 216 of them, which is 1%
 
-print(f"share of the absolute error: {np.sum(worst) / np.sum(miss_sizes):.0%}")
-print(f"share of the squared error:  {np.sum(worst**2) / np.sum(miss_sizes**2):.0%}")
+print(f"share of the absolute error: {np.sum(worst_misses) / np.sum(sorted_misses):.0%}")
+print(f"share of the squared error:  {np.sum(worst_misses**2) / np.sum(sorted_misses**2):.0%}")
 # > share of the absolute error: 8%
 # > share of the squared error:  35%
 
 # %% [markdown] reveal="Ran it? See what it shows"
-# One house in a hundred supplies «35 := 100 * np.sum(worst**2) / np.sum(miss_sizes**2)»% of the loss. Nearly all of those misses are on very expensive houses, which both lines price far too low. The second agent's steeper line gets closer to them, and the MSE rewards it for that.
+# One house in a hundred supplies «35 := 100 * np.sum(worst_misses**2) / np.sum(sorted_misses**2)»% of the loss. Nearly all of those misses are on very expensive houses, which both lines price far too low. The second agent's steeper line gets closer to them, and the MSE rewards it for that.
 
 # %% question="cost_of_a_big_miss"
 
@@ -151,8 +151,8 @@ print(f"share of the squared error:  {np.sum(worst**2) / np.sum(miss_sizes**2):.
 
 # %%
 if ready("mae", "rmse"):
-    for name, predictions in contenders.items():
-        print(f"{name:12}  RMSE {rmse(predictions, price):.1f}   MAE {mae(predictions, price):.1f}")
+    for name, its_y_hat in contenders.items():
+        print(f"{name:12}  RMSE {rmse(its_y_hat, price):.1f}   MAE {mae(its_y_hat, price):.1f}")
 # > first agent   RMSE 268.8   MAE 167.2
 # > second agent  RMSE 261.5   MAE 173.8
 # > flat          RMSE 367.1   MAE 233.9
@@ -187,8 +187,8 @@ if ready("mae", "rmse"):
 
 # %%
 if ready("r_squared"):
-    for name, predictions in contenders.items():
-        print(f"{name:12}  R² {r_squared(predictions, price):z6.3f}")
+    for name, its_y_hat in contenders.items():
+        print(f"{name:12}  R² {r_squared(its_y_hat, price):z6.3f}")
 # > first agent   R²  0.464
 # > second agent  R²  0.493
 # > flat          R²  0.000
@@ -290,9 +290,10 @@ explore.fit_by_hand(size, price, mse=mse)
 # **Predict.** A model that also used bedrooms, age, location and so on might have 10 parameters. At 10,000 trials a second, how long would its table take?
 
 # %%
-for parameters in (2, 5, 10):
-    trials = 31**parameters
-    print(f"{parameters:2} parameters: {trials:19,} trials, {trials / 10_000:16,.1f} seconds")
+for how_many in (2, 5, 10):
+    its_trials = 31**how_many
+    print(f"{how_many:2} parameters: {its_trials:19,} trials,", end=" ")
+    print(f"{its_trials / 10_000:16,.1f} seconds")
 
 print(f"The last is {31**10 / 10_000 / (365 * 24 * 3600):,.0f} years.")
 # >  2 parameters:                 961 trials,              0.1 seconds

@@ -37,14 +37,15 @@ price = houses("price") / 1000  # thousands of dollars
 
 
 # %%
-def house_loss(weight):
+def made_up_loss(weight):
     """The loss of the made-up house, with b held at 80."""
     return (predict(3, weight, 80) - 770) ** 2
 
 
-for nudge in (1, 0.1, 0.01, 0.001):
-    change = house_loss(220 + nudge) - house_loss(220)
-    print(f"nudge {nudge:<5}   change in loss {change:8.3f}   per unit of w {change / nudge:.2f}")
+for trial_nudge in (1, 0.1, 0.01, 0.001):
+    its_effect = made_up_loss(220 + trial_nudge) - made_up_loss(220)
+    print(f"nudge {trial_nudge:<5}   change in loss {its_effect:8.3f}", end="   ")
+    print(f"per unit of w {its_effect / trial_nudge:.2f}")
 # > nudge 1       change in loss -171.000   per unit of w -171.00
 # > nudge 0.1     change in loss  -17.910   per unit of w -179.10
 # > nudge 0.01    change in loss   -1.799   per unit of w -179.91
@@ -63,7 +64,7 @@ for nudge in (1, 0.1, 0.01, 0.001):
 # We also call it the **slope**, and a picture shows why. Look closely enough at a smooth curve and it is a straight line.
 
 # %%
-plots.close_up(house_loss, at=220, slope=-180)
+plots.close_up(made_up_loss, at=220, slope=-180)
 
 # %% [markdown]
 # Take care: there are now two slopes about. The line through the houses has a slope, which is $w$. From here on we call that the weight, and keep "slope" for the slope of the *loss*.
@@ -198,11 +199,11 @@ if ready("example_gradients", "gradients"):
     own_slopes = np.array(
         [example_gradients(size[i], price[i], 220.0, 80.0)[0] for i in range(len(size))]
     )
-    slope_w, slope_b = gradients(size, price, 220.0, 80.0)
+    county_dw, county_db = gradients(size, price, 220.0, 80.0)
 
     print(f"houses that want w lower:   {np.mean(own_slopes > 0):.0%}")
     print(f"mean of the houses' slopes: {np.mean(own_slopes):.2f}")
-    print(f"your gradients:             dw = {slope_w:.2f}, db = {slope_b:.2f}")
+    print(f"your gradients:             dw = {county_dw:.2f}, db = {county_db:.2f}")
 # > houses that want w lower:   57%
 # > mean of the houses' slopes: -112.71
 # > your gradients:             dw = -112.71, db = -5.02
@@ -212,7 +213,7 @@ if ready("example_gradients", "gradients"):
     plots.pulls(own_slopes)
 
 # %% [markdown] reveal="Ran it? See what it shows"
-# It is a tug of war, not a vote. «57 := 100 * np.mean(own_slopes > 0)»% of the houses want $w$ lower, and they lose: a few large, expensive houses lie far above the line and pull very hard. Overall, the loss starts to fall by «113 := -slope_w» for each dollar that we add to the price of a square foot.
+# It is a tug of war, not a vote. «57 := 100 * np.mean(own_slopes > 0)»% of the houses want $w$ lower, and they lose: a few large, expensive houses lie far above the line and pull very hard. Overall, the loss starts to fall by «113 := -county_dw» for each dollar that we add to the price of a square foot.
 
 # %% question="at_the_bottom"
 
@@ -227,7 +228,7 @@ if ready("example_gradients", "gradients"):
 #
 # and likewise for $b$, with $w$ held still. Estimates made by nudging are called **finite differences**, and this one is the **central difference**.
 #
-# Try it on the made-up house with $h = 1$. Its loss is «729 := house_loss(221)» at $w = «221 := 220 + 1»$ and «1,089 := house_loss(219)» at $w = «219 := 220 - 1»$. The rise is $-360$ and the run is 2, which gives $-180$. The one-sided nudge of 1 gave $«-171 := house_loss(221) - house_loss(220)»$. The curve's bend spoils the two sides in opposite ways, and the faults cancel.
+# Try it on the made-up house with $h = 1$. Its loss is «729 := made_up_loss(221)» at $w = «221 := 220 + 1»$ and «1,089 := made_up_loss(219)» at $w = «219 := 220 - 1»$. The rise is $-360$ and the run is 2, which gives $-180$. The one-sided nudge of 1 gave $«-171 := made_up_loss(221) - made_up_loss(220)»$. The curve's bend spoils the two sides in opposite ways, and the faults cancel.
 #
 # ### Exercise: `numerical_gradient`
 #
@@ -247,10 +248,10 @@ def county_loss(weight, bias):
 
 # %%
 if ready("gradients", "numerical_gradient"):
-    for line in [(220.0, 80.0), (0.0, 0.0), (400.0, -100.0)]:
-        derived = gradients(size, price, line[0], line[1])
-        measured = numerical_gradient(county_loss, line[0], line[1])
-        print(f"w = {line[0]:g}, b = {line[1]:g}")
+    for trial_line in [(220.0, 80.0), (0.0, 0.0), (400.0, -100.0)]:
+        derived = gradients(size, price, trial_line[0], trial_line[1])
+        measured = numerical_gradient(county_loss, trial_line[0], trial_line[1])
+        print(f"w = {trial_line[0]:g}, b = {trial_line[1]:g}")
         print(f"   chain rule {derived[0]:9.2f} {derived[1]:9.2f}")
         print(f"   measured   {measured[0]:9.2f} {measured[1]:9.2f}")
 # > w = 220, b = 80
@@ -268,13 +269,14 @@ if ready("gradients", "numerical_gradient"):
 
 
 # %%
-def cube(weight, bias):
+def cube_of_w(weight, bias):
     return weight * weight * weight
 
 
 if ready("numerical_gradient"):
-    for tiny in (1.0, 0.1, 1e-5, 1e-14, 1e-17):
-        print(f"h = {tiny:<6g} slope = {numerical_gradient(cube, 2.0, 0.0, tiny)[0]:.4f}")
+    for trial_h in (1.0, 0.1, 1e-5, 1e-14, 1e-17):
+        measured = numerical_gradient(cube_of_w, 2.0, 0.0, trial_h)
+        print(f"h = {trial_h:<6g} slope = {measured[0]:.4f}")
 # > h = 1      slope = 13.0000
 # > h = 0.1    slope = 12.0100
 # > h = 1e-05  slope = 12.0000
@@ -302,23 +304,23 @@ if ready("numerical_gradient"):
 # %% exercise="loss_change"
 
 # %% [markdown]
-# **Predict.** At $w = 150$, $b = 100$, the real houses give a gradient of about $(«-753 := tilt[0]», «-256 := tilt[1]»)$. Each move below has length 1 on the contour map. Which will lower the loss the most?
+# **Predict.** At $w = 150$, $b = 100$, the real houses give a gradient of about $(«-753 := county_tilt[0]», «-256 := county_tilt[1]»)$. Each move below has length 1 on the contour map. Which will lower the loss the most?
 
 # %%
 if ready("gradients", "loss_change"):
-    tilt = np.array(gradients(size, price, 150.0, 100.0))
-    uphill = tilt / np.sqrt(np.sum(tilt**2))  # the gradient, scaled to length 1
-    moves = {
+    county_tilt = np.array(gradients(size, price, 150.0, 100.0))
+    unit_uphill = county_tilt / np.sqrt(np.sum(county_tilt**2))  # the gradient, scaled to length 1
+    trial_moves = {
         "w up": (1.0, 0.0),
         "b up": (0.0, 1.0),
-        "along the gradient": uphill,
-        "against the gradient": -uphill,
-        "at right angles to it": (-uphill[1], uphill[0]),
+        "along the gradient": unit_uphill,
+        "against the gradient": -unit_uphill,
+        "at right angles to it": (-unit_uphill[1], unit_uphill[0]),
     }
-    for name, move in moves.items():
-        forecast = loss_change(tilt[0], tilt[1], move[0], move[1])
-        actual = county_loss(150 + move[0], 100 + move[1]) - county_loss(150, 100)
-        print(f"{name:22} forecast {forecast:z5.0f}   actual {actual:z5.0f}")
+    for name, trial_move in trial_moves.items():
+        its_forecast = loss_change(county_tilt[0], county_tilt[1], trial_move[0], trial_move[1])
+        its_effect = county_loss(150 + trial_move[0], 100 + trial_move[1]) - county_loss(150, 100)
+        print(f"{name:22} forecast {its_forecast:z5.0f}   actual {its_effect:z5.0f}")
 # > w up                   forecast  -753   actual  -748
 # > b up                   forecast  -256   actual  -255
 # > along the gradient     forecast   796   actual   802

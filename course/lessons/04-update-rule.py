@@ -73,8 +73,8 @@ def learn_one_price(lr, epochs):
 
 
 if ready("downhill"):
-    for count in (0, 1, 2, 3, 10, 20):
-        print(f"epoch {count:2}:  b = {learn_one_price(0.25, count):5.1f}")
+    for run_length in (0, 1, 2, 3, 10, 20):
+        print(f"epoch {run_length:2}:  b = {learn_one_price(0.25, run_length):5.1f}")
     print(f"the mean price: {np.mean(price):.1f}")
 # > epoch  0:  b =   0.0
 # > epoch  1:  b = 270.0
@@ -92,10 +92,10 @@ if ready("downhill"):
 
 # %%
 if ready("downhill"):
-    paths = {}
-    for rate in (0.05, 0.25, 0.9):
-        paths[rate] = [learn_one_price(rate, count) for count in range(7)]
-    plots.hops(lambda bias: mse(predict(size, 0, bias), price), paths)
+    bias_paths = {}
+    for trial_rate in (0.05, 0.25, 0.9):
+        bias_paths[trial_rate] = [learn_one_price(trial_rate, count) for count in range(7)]
+    plots.hops(lambda bias: mse(predict(size, 0, bias), price), bias_paths)
 
 # %% [markdown] reveal="Ran it? See what it shows"
 # No. The small rate creeps, and the large one leaps from side to side. The best rate lies in between.
@@ -145,9 +145,9 @@ if ready("step"):
     b_first = step(three_sizes, three_prices, 220.0, together[1], 0.1)[0], together[1]
 
     ends = {"start": (220, 80), "together": together, "w first": w_first, "b first": b_first}
-    for name, (weight, bias) in ends.items():
-        loss = mse(predict(three_sizes, weight, bias), three_prices)
-        print(f"{name:9} w = {weight:.1f}   b = {bias:.1f}   loss = {loss:,.0f}")
+    for name, (run_w, run_b) in ends.items():
+        run_loss = mse(predict(three_sizes, run_w, run_b), three_prices)
+        print(f"{name:9} w = {run_w:.1f}   b = {run_b:.1f}   loss = {run_loss:,.0f}")
 # > start     w = 220.0   b = 80.0   loss = 3,300
 # > together  w = 236.0   b = 86.0   loss = 1,995
 # > w first   w = 236.0   b = 79.6   loss = 1,933
@@ -180,10 +180,10 @@ if ready("step"):
 
 # %%
 if ready("linear_regression"):
-    for count in (1, 2, 5, 20, 60):
-        weight, bias = linear_regression(size, price, 0.1, count)
-        root_loss = np.sqrt(mse(predict(size, weight, bias), price))
-        print(f"epoch {count:2}:  w = {weight:5.1f}   b = {bias:5.1f}   RMSE = {root_loss:.1f}")
+    for run_length in (1, 2, 5, 20, 60):
+        run_w, run_b = linear_regression(size, price, 0.1, run_length)
+        run_rmse = np.sqrt(mse(predict(size, run_w, run_b), price))
+        print(f"epoch {run_length:2}:  w = {run_w:5.1f}   b = {run_b:5.1f}   RMSE = {run_rmse:.1f}")
 # > epoch  1:  w = 272.0   b = 108.0   RMSE = 293.7
 # > epoch  2:  w = 217.9   b =  81.3   RMSE = 267.8
 # > epoch  5:  w = 231.8   b =  74.7   RMSE = 265.8
@@ -210,17 +210,21 @@ if ready("linear_regression"):
 #
 # For each row, find the place in your functions, or in the given ones, that does the same job. Then run the rows as they stand, and compare with your epoch 60.
 
-# %%
-line = np.zeros(2)
-for _ in range(60):
-    guesses = line[0] * size + line[1]
-    misses = guesses - price
-    slope_w = 2 * np.mean(misses * size)
-    slope_b = 2 * np.mean(misses)
-    gradient = np.array([slope_w, slope_b])
-    line = line - 0.1 * gradient
 
-print(f"w = {line[0]:.1f}   b = {line[1]:.1f}")
+# %%
+def spelled_out_run():
+    line = np.zeros(2)
+    for _ in range(60):
+        guesses = line[0] * size + line[1]
+        misses = guesses - price
+        slope_w = 2 * np.mean(misses * size)
+        slope_b = 2 * np.mean(misses)
+        gradient = np.array([slope_w, slope_b])
+        line = line - 0.1 * gradient
+    print(f"w = {line[0]:.1f}   b = {line[1]:.1f}")
+
+
+spelled_out_run()
 # > w = 270.4   b = -18.7
 
 # %% [markdown]
@@ -258,8 +262,8 @@ explore.training(size, price, step, lr=0.1, epochs=60)
 
 # %%
 if ready("loss_history"):
-    histories = {rate: loss_history(size, price, rate, 100) for rate in (0.01, 0.1)}
-    plots.learning_curves(histories)
+    trial_histories = {rate: loss_history(size, price, rate, 100) for rate in (0.01, 0.1)}
+    plots.learning_curves(trial_histories)
 
 # %% [markdown] reveal="Ran it? See what it shows"
 # On the left, both curves flatten at what looks like the same height, and you would say that both runs had finished. Magnified, the slower run is still well above the other, and still sliding.
@@ -269,7 +273,7 @@ if ready("loss_history"):
 #
 # A run that has reached the bottom of the bowl has **converged**. There is a better test of that than a flat curve: at the bottom, both slopes are zero.
 #
-# **Predict.** The defaults are $\alpha = 0.01$ and 100 epochs. Their loss is within «3 := 100 * (histories[0.01][-1] / mse(predict(size, *long_fit), price) - 1)»% of a much longer run's. Will their $w$ and $b$ be as close as that?
+# **Predict.** The defaults are $\alpha = 0.01$ and 100 epochs. Their loss is within «3 := 100 * (trial_histories[0.01][-1] / mse(predict(size, *long_fit), price) - 1)»% of a much longer run's. Will their $w$ and $b$ be as close as that?
 #
 # (If your `step` loops over the houses itself, allow this cell ten seconds or so.)
 
@@ -277,19 +281,19 @@ if ready("loss_history"):
 if ready("linear_regression"):
     default_fit = linear_regression(size, price)
     long_fit = linear_regression(size, price, 0.1, 400)
-    fits = {"defaults": default_fit, "longer run": long_fit}
+    both_fits = {"defaults": default_fit, "longer run": long_fit}
 
-    for name, (weight, bias) in fits.items():
-        loss = mse(predict(size, weight, bias), price)
-        slopes = gradients(size, price, weight, bias)
-        print(f"{name:10}  w = {weight:.2f}   b = {bias:6.2f}   loss = {loss:,.0f}", end="   ")
-        print(f"slopes = ({slopes[0]:z.1f}, {slopes[1]:z.1f})")
+    for name, (run_w, run_b) in both_fits.items():
+        run_loss = mse(predict(size, run_w, run_b), price)
+        end_slopes = gradients(size, price, run_w, run_b)
+        print(f"{name:10}  w = {run_w:.2f}   b = {run_b:6.2f}   loss = {run_loss:,.0f}", end="   ")
+        print(f"slopes = ({end_slopes[0]:z.1f}, {end_slopes[1]:z.1f})")
 # > defaults    w = 238.03   b =  59.43   loss = 70,089   slopes = (-11.9, 28.8)
 # > longer run  w = 280.62   b = -43.58   loss = 68,351   slopes = (0.0, 0.0)
 
 # %%
 if ready("linear_regression"):
-    plots.lines(size, price, fits)
+    plots.lines(size, price, both_fits)
 
 # %% [markdown] reveal="Ran it? See what it shows"
 # Not nearly. The longer run has arrived: its slopes have all but vanished, and it says that a square foot is worth \$«280.62 := long_fit[0]». The defaults stop short at \$«238.03 := default_fit[0]», and their bias even has the wrong sign.

@@ -35,8 +35,9 @@ size = sqft / 1000
 price = houses("price") / 1000
 
 with np.errstate(all="ignore"):  # hides NumPy's warnings that the numbers have grown too big
-    for count in (1, 2, 3, 4, 100):
-        print(f"epoch {count:3}:  w = {linear_regression(sqft, price, 0.01, count)[0]:9.2e}")
+    for run_length in (1, 2, 3, 4, 100):
+        run_w, _ = linear_regression(sqft, price, 0.01, run_length)
+        print(f"epoch {run_length:3}:  w = {run_w:9.2e}")
 # > epoch   1:  w =  2.72e+04
 # > epoch   2:  w = -2.81e+09
 # > epoch   3:  w =  2.91e+14
@@ -71,7 +72,7 @@ with np.errstate(all="ignore"):  # hides NumPy's warnings that the numbers have 
 pair_size, pair_price = np.array([1.0, 3.0]), np.array([100.0, 300.0])
 
 
-def hops(lr):
+def four_hops(lr):
     """The values that w takes in four steps, with b held at 0."""
     weights = [0.0]
     for _ in range(4):
@@ -82,7 +83,7 @@ def hops(lr):
 
 plots.parabola_steps(
     lambda w: mse(predict(pair_size, w, 0.0), pair_price),
-    {lr: hops(lr) for lr in (0.05, 0.18, 0.22)},
+    {lr: four_hops(lr) for lr in (0.05, 0.18, 0.22)},
 )
 
 # %% [markdown] reveal="Ran it? See what it shows"
@@ -185,7 +186,7 @@ if ready("max_stable_lr"):
 
 
 # %%
-def path(x, lr, epochs):
+def points_visited(x, lr, epochs):
     """Every (w, b) that descent visits on the houses."""
     w, b = 0.0, 0.0
     points = [(w, b)]
@@ -196,15 +197,16 @@ def path(x, lr, epochs):
 
 
 def rmse_along(x, lr, epochs):
-    return [mse(predict(x, w, b), price) ** 0.5 for w, b in path(x, lr, epochs)]
+    return [mse(predict(x, w, b), price) ** 0.5 for w, b in points_visited(x, lr, epochs)]
 
 
 if ready("max_stable_lr"):
-    limit = float(max_stable_lr(sqft))
-    curves = {}
-    for share in (0.99, 1, 1.01):
-        curves[f"{share:.0%} of the limit"] = rmse_along(sqft, share * limit, 150)
-    plots.error_curves(curves)
+    sqft_limit = float(max_stable_lr(sqft))
+    limit_curves = {}
+    for its_share in (0.99, 1, 1.01):
+        its_curve = rmse_along(sqft, its_share * sqft_limit, 150)
+        limit_curves[f"{its_share:.0%} of the limit"] = its_curve
+    plots.error_curves(limit_curves)
 
 # %% [markdown] reveal="Ran it? See what it shows"
 # One per cent below the limit the error falls, and one per cent above it the error grows without end. On the limit itself the factor is −1: the line flips between too steep and too flat, and gets nowhere.
@@ -220,11 +222,11 @@ if ready("max_stable_lr"):
 
 # %%
 if ready("max_stable_lr"):
-    for name, sizes, to_dollars in (("thousands", size, 1), ("square feet", sqft, 1000)):
-        for count in (10, 200, 1000):
-            weight, bias = linear_regression(sizes, price, max_stable_lr(sizes) / 2, count)
-            per_sqft = weight * to_dollars
-            print(f"{name:11}  epoch {count:4}:  ${per_sqft:.2f} per sq ft,  b = {bias:8.4f}")
+    for name, its_x, to_dollars in (("thousands", size, 1), ("square feet", sqft, 1000)):
+        for run_length in (10, 200, 1000):
+            run_w, run_b = linear_regression(its_x, price, max_stable_lr(its_x) / 2, run_length)
+            per_sqft = run_w * to_dollars
+            print(f"{name:11}  epoch {run_length:4}:  ${per_sqft:.2f} per sq ft,  b = {run_b:8.4f}")
 # > thousands    epoch   10:  $236.05 per sq ft,  b =  64.2146
 # > thousands    epoch  200:  $280.11 per sq ft,  b = -42.3345
 # > thousands    epoch 1000:  $280.62 per sq ft,  b = -43.5807
@@ -285,9 +287,9 @@ if ready("standardize", "max_stable_lr"):
     z_size, size_mean, size_std = standardize(size)
     z_size = np.array(z_size)
     print(f"mean {size_mean:.3f}, std {size_std:.3f}, limit {max_stable_lr(z_size):.3f}")
-    for count in (1, 2, 100):
-        w_z, b_z = linear_regression(z_size, price, 0.5, count)
-        print(f"epoch {count:3}:  w = {w_z:.2f}, b = {b_z:.2f}")
+    for run_length in (1, 2, 100):
+        w_z, b_z = linear_regression(z_size, price, 0.5, run_length)
+        print(f"epoch {run_length:3}:  w = {w_z:.2f}, b = {b_z:.2f}")
 # > mean 2.080, std 0.918, limit 1.000
 # > epoch   1:  w = 257.73, b = 540.09
 # > epoch   2:  w = 257.73, b = 540.09
@@ -305,11 +307,11 @@ if ready("standardize", "max_stable_lr"):
         {
             "thousands: 40 steps at α = 0.15": (
                 lambda w, b: mse(predict(size, w, b), price),
-                path(size, 0.15, 40),
+                points_visited(size, 0.15, 40),
             ),
             "standardised: 40 steps at α = 0.15": (
                 lambda w, b: mse(predict(z_size, w, b), price),
-                path(z_size, 0.15, 40),
+                points_visited(z_size, 0.15, 40),
             ),
         }
     )
@@ -337,8 +339,8 @@ if ready("standardize", "max_stable_lr"):
 # %%
 if ready("standardize", "unstandardize"):
     z_sqft, sqft_mean, sqft_std = standardize(sqft)
-    w_step, b_step = linear_regression(np.array(z_sqft), price, 0.5, 1)
-    w_best, b_best = unstandardize(w_step, b_step, sqft_mean, sqft_std)
+    w_leap, b_leap = linear_regression(np.array(z_sqft), price, 0.5, 1)
+    w_best, b_best = unstandardize(w_leap, b_leap, sqft_mean, sqft_std)
     print(f"${1000 * w_best:.2f} per square foot, b = {b_best:.2f} thousand dollars")
 # > $280.62 per square foot, b = -43.58 thousand dollars
 
@@ -371,9 +373,9 @@ if ready("standardize", "unstandardize"):
 
 # %%
 if ready("max_stable_lr", "standardize", "train_until_flat"):
-    scales = {"square feet": sqft, "thousands": size, "standardised": z_size}
-    for name, sizes in scales.items():
-        _, _, taken = train_until_flat(sizes, price, max_stable_lr(sizes) / 2, 0.001, 1000)
+    three_scales = {"square feet": sqft, "thousands": size, "standardised": z_size}
+    for name, its_x in three_scales.items():
+        _, _, taken = train_until_flat(its_x, price, max_stable_lr(its_x) / 2, 0.001, 1000)
         print(f"{name:12}  steps taken: {taken:.0f}")
 # > square feet   steps taken: 1000
 # > thousands     steps taken: 450

@@ -70,9 +70,9 @@ price = houses("price") / 1000  # thousands of dollars
 # %%
 if ready("normal_equation"):
     w_best, b_best = normal_equation(size, price)
-    for count in (10, 100, 1000):
-        w_run, b_run = linear_regression(size, price, 0.1, count)
-        print(f"descent, epoch {count:4}:  w = {w_run:.6f}   b = {b_run:10.6f}")
+    for how_many in (10, 100, 1000):
+        w_run, b_run = linear_regression(size, price, 0.1, how_many)
+        print(f"descent, epoch {how_many:4}:  w = {w_run:.6f}   b = {b_run:10.6f}")
     print(f"closed form:          w = {w_best:.6f}   b = {b_best:10.6f}")
 # > descent, epoch   10:  w = 238.179460   b =  59.056926
 # > descent, epoch  100:  w = 277.322578   b = -35.598334
@@ -181,9 +181,9 @@ print("total = above + basement in every house:", np.allclose(size, above + base
 
 if ready("design_matrix", "matrix_fit"):
     all_three = np.array(design_matrix([above, basement, size]))
-    for shift in (0, 100, 5000):
-        theta_tied = np.array([w_above - shift, w_basement - shift, shift, b_parts])
-        print(f"{shift:4} moved to the total:  loss {mse(all_three @ theta_tied, price):,.2f}")
+    for w_moved in (0, 100, 5000):
+        theta_tied = np.array([w_above - w_moved, w_basement - w_moved, w_moved, b_parts])
+        print(f"{w_moved:4} moved to the total:  loss {mse(all_three @ theta_tied, price):,.2f}")
     print("columns:", all_three.shape[1], "  rank:", np.linalg.matrix_rank(all_three))
 # > total = above + basement in every house: True
 # >    0 moved to the total:  loss 68,295.00
@@ -199,15 +199,15 @@ if ready("design_matrix", "matrix_fit"):
 
 # %%
 if ready("matrix_fit"):
-    orders = {
+    three_orders = {
         "above, basement, total": [above, basement, size],
         "above, total, basement": [above, size, basement],
         "total, above, basement": [size, above, basement],
     }
-    for order, columns in orders.items():
+    for order_name, in_order in three_orders.items():
         try:
-            weights, _ = matrix_fit(columns, price)
-            print(f"{order}: ", "   ".join(f"{weight:10.4g}" for weight in weights))
+            tied_weights, _ = matrix_fit(in_order, price)
+            print(f"{order_name}: ", "   ".join(f"{weight:10.4g}" for weight in tied_weights))
         except np.linalg.LinAlgError as problem:
             print("NumPy refuses:", problem)
 
@@ -231,22 +231,22 @@ if ready("matrix_fit"):
 
 # %%
 if ready("design_matrix", "normal_system"):
-    powers = np.array(design_matrix([np.arange(21.0) ** k for k in range(1, 6)]))
-    target = powers @ np.ones(6)
-    left, right = (np.array(side) for side in normal_system(powers, target))
+    wampler_x = np.array(design_matrix([np.arange(21.0) ** k for k in range(1, 6)]))
+    wampler_y = wampler_x @ np.ones(6)
+    wampler_left, wampler_right = (np.array(side) for side in normal_system(wampler_x, wampler_y))
     routes = {
-        "inverse": np.linalg.inv(left) @ right,
-        "solve": np.linalg.solve(left, right),
-        "lstsq": np.linalg.lstsq(powers, target, rcond=None)[0],
+        "inverse": np.linalg.inv(wampler_left) @ wampler_right,
+        "solve": np.linalg.solve(wampler_left, wampler_right),
+        "lstsq": np.linalg.lstsq(wampler_x, wampler_y, rcond=None)[0],
     }
     for name, found in routes.items():
-        worst = np.max(np.abs(found - 1))
-        print(f"{name:8} is out by up to {worst:.13f}")
+        worst_gap = np.max(np.abs(found - 1))
+        print(f"{name:8} is out by up to {worst_gap:.13f}")
 
 # %% [markdown] reveal="Ran it? See what it shows"
 # `lstsq` comes closest. Rounding errors vary between computers, but expect about 4 zeros from the inverse, 6 from `solve` and 9 from `lstsq`.
 #
-# What made descent crawl is at work here too: a condition number of $10^k$ can cost up to about $k$ digits. For this $X^\top X$ it is «41 := np.linalg.cond(powers) ** 2 / 1e12» million million. `lstsq` faces only its square root, about «6 := np.linalg.cond(powers) / 1e6» million.
+# What made descent crawl is at work here too: a condition number of $10^k$ can cost up to about $k$ digits. For this $X^\top X$ it is «41 := np.linalg.cond(wampler_x) ** 2 / 1e12» million million. `lstsq` faces only its square root, about «6 := np.linalg.cond(wampler_x) / 1e6» million.
 
 # %% [markdown]
 # Inverting takes more arithmetic than solving, and adds rounding errors of its own. So solve rather than invert, and in your own work reach for `lstsq`. On the house sizes all three are fine.
@@ -261,24 +261,26 @@ if ready("design_matrix", "normal_system"):
 
 # %%
 if ready("normal_equation"):
-    miss = predict(size, w_best, b_best) - price
-    small, large = size < 2, size >= 4
-    print(f"mean error: {np.mean(miss):z.6f}")
-    print(f"RMSE under 2,000 sq ft:  {np.mean(miss[small] ** 2) ** 0.5:.0f} thousand dollars")
-    print(f"RMSE from 4,000 sq ft:   {np.mean(miss[large] ** 2) ** 0.5:.0f} thousand dollars")
+    best_errors = predict(size, w_best, b_best) - price
+    is_small, is_large = size < 2, size >= 4
+    print(f"mean error: {np.mean(best_errors):z.6f}")
+    small_rmse = np.mean(best_errors[is_small] ** 2) ** 0.5
+    large_rmse = np.mean(best_errors[is_large] ** 2) ** 0.5
+    print(f"RMSE under 2,000 sq ft:  {small_rmse:.0f} thousand dollars")
+    print(f"RMSE from 4,000 sq ft:   {large_rmse:.0f} thousand dollars")
 # > mean error: 0.000000
 # > RMSE under 2,000 sq ft:  157 thousand dollars
 # > RMSE from 4,000 sq ft:   777 thousand dollars
 
 # %%
 if ready("normal_equation"):
-    plots.errors_by_size(size, miss)
-    plots.error_map(houses("long"), houses("lat"), miss)
+    plots.errors_by_size(size, best_errors)
+    plots.error_map(houses("long"), houses("lat"), best_errors)
 
 # %% [markdown] reveal="Ran it? See what it shows"
 # The mean error is 0 for *every* best line, so it is no sign of a good one. The patterns say more.
 #
-# - **A fan.** The line misses large houses by about «5 := (np.mean(miss[large] ** 2) / np.mean(miss[small] ** 2)) ** 0.5» times as much as small ones. One RMSE for the whole county hides that.
+# - **A fan.** The line misses large houses by about «5 := (np.mean(best_errors[is_large] ** 2) / np.mean(best_errors[is_small] ** 2)) ** 0.5» times as much as small ones. One RMSE for the whole county hides that.
 # - **A bend.** It prices the smallest and the largest houses too low, and the middle ones too high. The true relation curves.
 # - **A map.** Around Seattle and Bellevue the line is too low (red), and in the south it is too high (blue). Size knows nothing about location.
 
@@ -305,11 +307,11 @@ test_size, test_price = size[kept_back], price[kept_back]
 
 if ready("held_out_rmse"):
     print("training houses   RMSE on them   RMSE on held-out houses")
-    for count in (2, 3, 10, 100, len(train_size)):
-        seen_size, seen_price = train_size[:count], train_price[:count]
+    for how_many in (2, 3, 10, 100, len(train_size)):
+        seen_size, seen_price = train_size[:how_many], train_price[:how_many]
         on_seen = held_out_rmse(seen_size, seen_price, seen_size, seen_price)
         on_new = held_out_rmse(seen_size, seen_price, test_size, test_price)
-        print(f"{count:15,}{on_seen:15.0f}{on_new:26.0f}")
+        print(f"{how_many:15,}{on_seen:15.0f}{on_new:26.0f}")
 # > training houses   RMSE on them   RMSE on held-out houses
 # >               2              0                       297
 # >               3             18                       299

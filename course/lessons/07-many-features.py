@@ -100,13 +100,13 @@ print("minus one row, from every row:", small_table - np.array([1, 2, 3]), sep="
 # %% exercise="standardize_columns"
 
 # %% [markdown]
-# Now train. `descend` below is lesson 4's loop, with your new gradient in it. We compare it with the exact answer from lesson 6's `matrix_fit`. (If your functions use Python loops, allow it half a minute.)
+# Now train. `descend_on` below is lesson 4's loop, with your new gradient in it. We compare it with the exact answer from lesson 6's `matrix_fit`. (If your functions use Python loops, allow it half a minute.)
 #
 # **Predict.** With size alone, the RMSE on the held-out houses is \$«268 := rmse(predict_multi(test_z[:, :1], *matrix_fit([train_z[:, 0]], train_price)), test_price)»,000. Will eleven more features halve it? And will the weight on bedrooms be positive or negative?
 
 
 # %%
-def descend(table, target, rate, steps):
+def descend_on(table, target, rate, steps):
     weights, bias = np.zeros(table.shape[1]), 0.0
     for _ in range(steps):
         dw, db = gradients_multi(table, target, weights, bias)
@@ -117,7 +117,7 @@ def descend(table, target, rate, steps):
 if ready("gradients_multi", "standardize_columns"):
     train_z, test_z = map(np.array, standardize_columns(train_features, test_features))
     w_exact, b_exact = matrix_fit(list(train_z.T), train_price)  # it takes a list of columns
-    w_descent, b_descent = descend(train_z, train_price, rate=0.25, steps=100)
+    w_descent, b_descent = descend_on(train_z, train_price, rate=0.25, steps=100)
     print(f"largest gap between the two sets of weights: {abs(w_descent - w_exact).max():.2f}")
 # > largest gap between the two sets of weights: 0.01
 
@@ -171,14 +171,17 @@ print("the prices in those rows:", five_prices[five_rows[2:4]])
 # **Predict.** Each run below reads every house exactly once. One takes a single large step, at the rate that we used above. The others take many small ones. Which gets nearest to the best training RMSE, «201 := train_rmse»?
 
 # %%
-shuffle = np.random.default_rng(0).permutation(len(train_price))
+mixed_rows = np.random.default_rng(0).permutation(len(train_price))
 
 if ready("predict_multi", "standardize_columns", "minibatch_epoch"):
     print("batch size   rate   steps   RMSE after one epoch")
-    for per_batch, rate in ((len(shuffle), 0.25), (1000, 0.1), (64, 0.01)):
-        fit = minibatch_epoch(train_z, train_price, np.zeros(12), 0.0, rate, per_batch, shuffle)
-        score = rmse(predict_multi(train_z, np.array(fit[0]), fit[1]), train_price)
-        print(f"{per_batch:10,}{rate:7}{np.ceil(len(shuffle) / per_batch):8.0f}{score:23.1f}")
+    for per_batch, its_rate in ((len(mixed_rows), 0.25), (1000, 0.1), (64, 0.01)):
+        its_fit = minibatch_epoch(
+            train_z, train_price, np.zeros(12), 0.0, its_rate, per_batch, mixed_rows
+        )
+        its_rmse = rmse(predict_multi(train_z, np.array(its_fit[0]), its_fit[1]), train_price)
+        its_steps = np.ceil(len(mixed_rows) / per_batch)
+        print(f"{per_batch:10,}{its_rate:7}{its_steps:8.0f}{its_rmse:23.1f}")
 # > batch size   rate   steps   RMSE after one epoch
 # >     17,291   0.25       1                  391.4
 # >      1,000    0.1      18                  203.1
@@ -229,7 +232,7 @@ def solve_directly(table, target):
 
 def time_both(count):
     table, target = dense_problem(8000, count)
-    return seconds(solve_directly, table, target), seconds(descend, table, target, 0.35, 30)
+    return seconds(solve_directly, table, target), seconds(descend_on, table, target, 0.35, 30)
 
 
 feature_counts = [10, 30, 100, 300, 1000, 3000]
@@ -237,12 +240,12 @@ feature_counts = [10, 30, 100, 300, 1000, 3000]
 if ready("gradients_multi"):
     timings = {"normal equation": [], "30 steps of descent": []}
     print("features   normal equation    descent")
-    for count in feature_counts:
-        direct_time, descent_time = time_both(count)
+    for how_many in feature_counts:
+        direct_time, descent_time = time_both(how_many)
         timings["normal equation"].append(direct_time)
         timings["30 steps of descent"].append(descent_time)
-        print(f"{count:8,}{direct_time:16.4f} s{descent_time:9.4f} s")
-        if count < 3000 and not quick_enough(10 * descent_time):
+        print(f"{how_many:8,}{direct_time:16.4f} s{descent_time:9.4f} s")
+        if how_many < 3000 and not quick_enough(10 * descent_time):
             break
     plots.timings(feature_counts, timings)
 
@@ -257,14 +260,15 @@ if ready("gradients_multi"):
 # %%
 if ready("predict_multi", "gradients_multi"):
     print("correlation   condition number   RMSE, direct   RMSE, descent")
-    for correlation in (0.0, 0.5, 0.9):
-        table, target = dense_problem(1000, 50, correlation)
-        curvatures = np.linalg.eigvalsh(2 / len(table) * table.T @ table)  # of the Hessian
-        direct = rmse(predict_multi(table, solve_directly(table, target), 0.0), target)
-        fit = descend(table, target, 0.9 * 2 / curvatures.max(), 30)
-        stepped = rmse(predict_multi(table, *fit), target)
-        narrowness = curvatures.max() / curvatures.min()
-        print(f"{correlation:11}{narrowness:19.0f}{direct:15.1f}{stepped:16.1f}")
+    for trial_correlation in (0.0, 0.5, 0.9):
+        dense_x, dense_y = dense_problem(1000, 50, trial_correlation)
+        its_hessian = 2 / len(dense_x) * dense_x.T @ dense_x
+        its_lambdas = np.linalg.eigvalsh(its_hessian)  # its eigenvalues
+        direct_rmse = rmse(predict_multi(dense_x, solve_directly(dense_x, dense_y), 0.0), dense_y)
+        its_fit = descend_on(dense_x, dense_y, 0.9 * 2 / its_lambdas.max(), 30)
+        stepped_rmse = rmse(predict_multi(dense_x, *its_fit), dense_y)
+        narrowness = its_lambdas.max() / its_lambdas.min()
+        print(f"{trial_correlation:11}{narrowness:19.0f}{direct_rmse:15.1f}{stepped_rmse:16.1f}")
 # > correlation   condition number   RMSE, direct   RMSE, descent
 # >         0.0                  2            9.8             9.8
 # >         0.5                 82            9.8            26.7
@@ -330,9 +334,9 @@ def fit_sparse(count, steps):
 million_time = None
 
 if ready("sparse_gradients"):
-    trial, _ = sparse_problem(5000)  # 200 times smaller
-    one_step = seconds(sparse_gradients, trial.columns, trial.values, trial.y, np.zeros(5000), 0.0)
-    if quick_enough(200 * 15 * one_step):
+    few, _ = sparse_problem(5000)  # 200 times smaller
+    try_time = seconds(sparse_gradients, few.columns, few.values, few.y, np.zeros(5000), 0.0)
+    if quick_enough(200 * 15 * try_time):
         million_time = seconds(fit_sparse, 1_000_000, 15)
 # > 2,000,000 rows and 1,000,000 features
 # > after  0 steps: held-out RMSE 100.7

@@ -159,8 +159,8 @@ plots.graph()
 # %%
 if ready("forward", "backprop"):
     hand_gradients = backprop(np.array([[2.0]]), np.array([4.0]), *by_hand)
-    for name, gradient in zip(["dW", "dc", "dv", "db"], hand_gradients, strict=True):
-        print(name, "=", np.round(gradient, 1))
+    for name, hand_value in zip(["dW", "dc", "dv", "db"], hand_gradients, strict=True):
+        print(name, "=", np.round(hand_value, 1))
 # > dW = [[12.   7.2]]
 # > dc = [6.  3.6]
 # > dv = [0.  1.6]
@@ -186,13 +186,13 @@ if ready("forward", "backprop"):
 
 # %%
 train_target, price_mean, price_std = standardize(train_price)
-start = random_start(d=12, m=16, seed=0)
+fresh_net = random_start(d=12, m=16, seed=0)
 
 if ready("backprop", "numerical_slope"):
     few = train_z[:20], train_target[:20]
-    by_chain_rule = np.array(backprop(*few, *start)[0])
+    by_chain_rule = np.array(backprop(*few, *fresh_net)[0])
     by_nudging = np.array(
-        [[numerical_slope(*few, *start, j, k, 1e-5) for k in range(16)] for j in range(12)]
+        [[numerical_slope(*few, *fresh_net, j, k, 1e-5) for k in range(16)] for j in range(12)]
     )
     print(f"first entry: {by_chain_rule[0, 0]:.7f} and {by_nudging[0, 0]:.7f}")
     print("all agree to 8 decimal places:", abs(by_chain_rule - by_nudging).max() < 5e-9)
@@ -242,13 +242,15 @@ band_target, band_mean, band_std = standardize(band_price)
 all_bands = [np.arange(40)] * 2000  # 2,000 steps, each on every band
 
 if ready("forward", "train_network"):
-    small_networks, curves = [], {}
-    for seed in range(4):
-        trained = train_network(band_z, band_target, *random_start(1, 2, seed), 0.1, all_bands)
-        small_networks.append([np.array(part) for part in trained])
-        curve = np.array(forward(band_z, *small_networks[seed])[1]) * band_std + band_mean
-        curves[f"seed {seed}"] = curve
-        print(f"seed {seed}: RMSE {rmse(curve, band_price):3.0f} thousand dollars")
+    small_networks, seed_curves = [], {}
+    for its_seed in range(4):
+        small_fit = train_network(
+            band_z, band_target, *random_start(1, 2, its_seed), 0.1, all_bands
+        )
+        small_networks.append([np.array(part) for part in small_fit])
+        its_curve = np.array(forward(band_z, *small_networks[its_seed])[1]) * band_std + band_mean
+        seed_curves[f"seed {its_seed}"] = its_curve
+        print(f"seed {its_seed}: RMSE {rmse(its_curve, band_price):3.0f} thousand dollars")
 # > seed 0: RMSE  42 thousand dollars
 # > seed 1: RMSE  41 thousand dollars
 # > seed 2: RMSE 105 thousand dollars
@@ -256,7 +258,7 @@ if ready("forward", "train_network"):
 
 # %%
 if ready("forward", "train_network"):
-    plots.bands(band_latitude, band_price, curves)
+    plots.bands(band_latitude, band_price, seed_curves)
 
 # %% [markdown] reveal="Ran it? See what it shows"
 # Three starts find the hill. Seed 2 never finds the way down. It is stranded on ground so flat that its loss has nearly stopped falling.
@@ -267,18 +269,18 @@ if ready("forward", "train_network"):
 # **Predict.** In a bowl, the ground between two points of equal height is never higher than they are. What will it do here?
 
 # %%
-shares = np.linspace(-0.15, 1.15, 53)
+walk_shares = np.linspace(-0.15, 1.15, 53)
 
 if ready("forward", "train_network"):
     here = small_networks[0]
     there = [here[0][:, ::-1], here[1][::-1], here[2][::-1], here[3]]  # ::-1 reverses the units
-    losses = []
-    for share in shares:
+    walk_losses = []
+    for how_far in walk_shares:
         between = [
-            (1 - share) * one + share * other for one, other in zip(here, there, strict=True)
+            (1 - how_far) * one + how_far * other for one, other in zip(here, there, strict=True)
         ]
-        losses.append(mse(forward(band_z, *between)[1], band_target))
-    plots.walk(shares, losses)
+        walk_losses.append(mse(forward(band_z, *between)[1], band_target))
+    plots.walk(walk_shares, walk_losses)
 
 # %% [markdown] reveal="Ran it? See what it shows"
 # Two valleys, with a ridge between them. Halfway, the two units are identical, and can draw only one ramp.
@@ -293,7 +295,7 @@ if ready("forward", "train_network"):
 #
 # Now the real test: all twelve features, 16 units, and 30 epochs in batches of 64. `random_batches` shuffles the houses and cuts them up. After each epoch we turn the predictions back into prices and score them.
 #
-# **Predict.** The best linear model has a held-out RMSE of \$«215 := linear_rmse»,000. The network has «225 := sum(np.size(part) for part in start)» parameters to its 13. Will it do better on houses that it has never seen, or only on the training houses?
+# **Predict.** The best linear model has a held-out RMSE of \$«215 := linear_rmse»,000. The network has «225 := sum(np.size(part) for part in fresh_net)» parameters to its 13. Will it do better on houses that it has never seen, or only on the training houses?
 
 
 # %%
@@ -301,7 +303,7 @@ def network_rmse(network, table, prices):
     return rmse(np.array(forward(table, *network)[1]) * price_std + price_mean, prices)
 
 
-def one_epoch(network, seed, count=17_291):
+def county_epoch(network, seed, count=17_291):
     batches = random_batches(count, batch_size=64, epochs=1, seed=seed)
     return [
         np.array(part) for part in train_network(train_z, train_target, *network, 0.02, batches)
@@ -312,13 +314,18 @@ linear_fit = matrix_fit(list(train_z.T), train_price)
 linear_rmse = rmse(predict_multi(test_z, *linear_fit), test_price)
 train_scores, test_scores = [], []
 
-# A trial on 640 houses is about a thousandth of the work.
-if ready("forward", "train_network") and quick_enough(1000 * seconds(one_epoch, start, 0, 640)):
-    network = start
-    for epoch in range(30):
-        network = one_epoch(network, seed=epoch)
-        train_scores.append(network_rmse(network, train_z, train_price))
-        test_scores.append(network_rmse(network, test_z, test_price))
+
+def time_needed():
+    """A trial on 640 houses is about a thousandth of the work."""
+    return 1000 * seconds(county_epoch, fresh_net, 0, 640)
+
+
+if ready("forward", "train_network") and quick_enough(time_needed()):
+    county_net = fresh_net
+    for epoch_number in range(30):
+        county_net = county_epoch(county_net, seed=epoch_number)
+        train_scores.append(network_rmse(county_net, train_z, train_price))
+        test_scores.append(network_rmse(county_net, test_z, test_price))
     print(f"held-out RMSE: linear model {linear_rmse:.0f}, network {test_scores[-1]:.0f}")
 # > held-out RMSE: linear model 215, network 169
 
