@@ -9,13 +9,13 @@ from pathlib import Path
 
 from autograder.course import Course
 from autograder.gradebook.database import Standing, connect
+from autograder.gradebook.policy import Policy, load_policy
+from autograder.gradebook.policy.values import Setting
 from autograder.gradebook.recorder import Entry, Recorder
 from autograder.inbox import Delivery, Inbox, Submission, Terms, receive
 from autograder.judge.job import Job, checks_version, seed_for
 from autograder.notebooks.master import Master, load_masters
 from autograder.outputs.publish import publish
-from autograder.policy import Policy, load_policy
-from autograder.policy.values import Setting
 from autograder.results import FileFate, Result
 from autograder.workers import grade_all
 

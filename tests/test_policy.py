@@ -7,8 +7,8 @@ import pytest
 
 from autograder.course import Course
 from autograder.errors import FitlineError
+from autograder.gradebook.policy import load_policy, template
 from autograder.limits import Limits
-from autograder.policy import load_policy, template
 
 POINTS = {"01-model": {"predict": 2, "why": 0}, "03-chain-rule": {"gradients": 3}}
 LATE = """

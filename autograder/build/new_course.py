@@ -11,9 +11,9 @@ from unittest.mock import patch
 from autograder.build.handout import companions, handout
 from autograder.course import FORMAT, Course, write_file
 from autograder.errors import FitlineError
+from autograder.gradebook.policy import template
 from autograder.judge.job import seed_for
 from autograder.notebooks.master import load_masters
-from autograder.policy import template
 
 _COURSE_ID = "fitline"
 _CONFIG = f'''\

@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 
 from autograder.errors import FitlineError
 from autograder.gradebook.database import Standing, dump, load_result, load_standing, transaction
+from autograder.gradebook.policy import Policy
 from autograder.gradebook.sheet import Row, Sheet
-from autograder.policy import Policy
 from autograder.results import Result
 
 _BATCH_SECONDS = 1.0  # each batch is one short transaction, so formgrader is never kept waiting

@@ -9,12 +9,12 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from autograder.course import Course, write_file
+from autograder.gradebook.policy import Policy
 from autograder.inbox import Delivery, receive
 from autograder.judge.job import Job, checks_version, seed_for
 from autograder.judge.submission import grade_notebook
 from autograder.notebooks.master import load_masters
 from autograder.pipeline import course_policy, inbox_terms
-from autograder.policy import Policy
 from autograder.results import Answer, Result
 
 _MEMORY_MB = 600  # of Gradescope's default 768, the rest being the judge's

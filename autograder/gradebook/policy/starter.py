@@ -2,8 +2,8 @@
 
 from dataclasses import asdict
 
+from autograder.gradebook.policy.rules import Points
 from autograder.limits import Limits
-from autograder.policy.rules import Points
 
 # Headings stay uncommented, so that a line lands in the right table when its "#" is removed.
 _COURSE = """\

@@ -10,9 +10,9 @@ from typing import Any
 
 from autograder.course import Course
 from autograder.errors import FitlineError
+from autograder.gradebook.policy.rules import EVERY, LateRule, Points, Policy
+from autograder.gradebook.policy.values import Setting
 from autograder.limits import Limits
-from autograder.policy.rules import EVERY, LateRule, Points, Policy
-from autograder.policy.values import Setting
 
 SECTIONS = ("timezone", "late", "extensions", "credit", "limits", "lessons")
 LESSON_KEYS = ("due", "points", "extensions")
