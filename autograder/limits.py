@@ -7,7 +7,7 @@ from dataclasses import dataclass
 class Limits:
     """The defaults, which the [limits] table of the course's policy overrides."""
 
-    cpu_seconds: float = 5.0  # per exercise
+    cpu_seconds: float = 5.0  # for one call of an answer
     memory_mb: int = 1024
     scratch_mb: int = 64
     notebook_mb: int = 100

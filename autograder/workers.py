@@ -34,54 +34,56 @@ def _as_finished(
         yield tag, job, future
 
 
-def _start_worker() -> None:
+def _start_worker(temporary: str) -> None:
     from autograder.sandbox.confine import die_with_parent
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     die_with_parent()
-
-
-def _pool(width: int) -> Any:
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    return ProcessPoolExecutor(width, get_context("fork"), _start_worker)
+    os.environ["TMPDIR"] = temporary  # a worker that is killed can't tidy up after itself
 
 
 def _on_cores(jobs: Iterator[tuple[Tag, Job]], width: int) -> Iterator[tuple[Tag, Result]]:
-    from concurrent.futures import BrokenExecutor
+    """With loky, as the standard pool of Python 3.11.2 hangs when one of its workers is killed."""
+    from multiprocessing import get_context
+    from tempfile import TemporaryDirectory
+
+    from loky import BrokenProcessPool, ProcessPoolExecutor
 
     from autograder.judge.submission import fault, grade_notebook
 
-    pool = _pool(width)
+    temporary = TemporaryDirectory(prefix="fitline-", ignore_cleanup_errors=True)
+
+    def new_pool(width: int) -> Any:
+        start = {"initializer": _start_worker, "initargs": (temporary.name,)}
+        return ProcessPoolExecutor(width, context=get_context("fork"), **start)
+
+    pool = new_pool(width)
 
     def submit(job: Job) -> Any:
         nonlocal pool
         try:
             return pool.submit(grade_notebook, job)
-        except BrokenExecutor:
-            pool = _pool(width)
+        except BrokenProcessPool:
+            pool = new_pool(width)
             return pool.submit(grade_notebook, job)
 
     def alone(job: Job) -> Result:
         """A worker that dies takes every job in flight with it, so each gets a try by itself."""
-        with _pool(1) as single:
-            future = single.submit(grade_notebook, job)
-            died = isinstance(future.exception(), BrokenExecutor)
-            return fault("its worker died") if died else future.result()
+        single = new_pool(1)
+        try:
+            return single.submit(grade_notebook, job).result()
+        except BrokenProcessPool:
+            return fault("its worker died")
+        finally:
+            single.shutdown(kill_workers=True)
 
     try:
         for tag, job, future in _as_finished(submit, jobs, width):
-            yield (
-                tag,
-                alone(job) if isinstance(future.exception(), BrokenExecutor) else future.result(),
-            )
-    except BaseException:
-        for process in pool._processes.values():  # so that Ctrl-C needn't wait for an endless loop
-            process.kill()
-        raise
+            died = isinstance(future.exception(), BrokenProcessPool)
+            yield tag, alone(job) if died else future.result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(kill_workers=True)  # so that Ctrl-C needn't wait for an endless loop
+        temporary.cleanup()
 
 
 def _on_cluster(jobs: Iterator[tuple[Tag, Job]], address: str) -> Iterator[tuple[Tag, Result]]:

@@ -2,12 +2,10 @@
 
 import ast
 import pkgutil
-import re
 from functools import cache
 from importlib import import_module
-from pathlib import Path
 
-import fitline.checking
+from fitline.checking.slugs import Slug
 from solutions import exercises
 from solutions.declare import Exercise, Question
 
@@ -48,13 +46,7 @@ def mistake_slugs(name: str) -> set[str]:
     """Every slug that a verdict on this exercise or question can carry."""
     found = declaration(name)
     if isinstance(found, Question):
-        return {option.mistake for option in found.options if option.mistake}
-    declared = {m.slug for each in (name, *needs(name)) for m in exercise(each).mistakes}
-    return declared | _general_slugs()
-
-
-@cache
-def _general_slugs() -> frozenset[str]:
-    """Read from the diagnoses' own source, so that there is no second list to keep in step."""
-    source = "".join(p.read_text("utf-8") for p in Path(fitline.checking.__path__[0]).glob("*.py"))
-    return frozenset(re.findall(r'Finding\(\s*"([a-z-]+)"', source))
+        declared = {option.mistake for option in found.options if option.mistake}
+    else:
+        declared = {m.slug for each in (name, *needs(name)) for m in exercise(each).mistakes}
+    return declared | set(Slug)

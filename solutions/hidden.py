@@ -7,6 +7,7 @@ from dataclasses import replace
 from fitline.checking.calls import Local, Subject
 from fitline.checking.judge import judge
 from fitline.checking.notebook import CheckFailed
+from fitline.checking.slugs import Slug
 from fitline.checking.table import Choices, Table
 from fitline.checking.verdict import Verdict
 from solutions.tables import hidden_table
@@ -29,7 +30,7 @@ def full_verdict(visible: Table | Choices, subject: Subject, seed: int) -> Verdi
     if verdict.status == "right":
         if judge(hidden_table(visible.name, seed), subject, explain=False).status == "right":
             return replace(verdict, message="right on every input.")
-        return Verdict(visible.name, "wrong", _ONLY_VISIBLE, "only-visible-inputs")
+        return Verdict(visible.name, "wrong", _ONLY_VISIBLE, Slug.ONLY_VISIBLE_INPUTS)
     if verdict.from_numbers:
         # A named mistake can earn partial credit, so it too has to hold on fresh inputs.
         again = judge(hidden_table(visible.name, seed, _slugs(verdict)), subject)

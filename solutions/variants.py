@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fitline.checking.slugs import Slug
 from fitline.checking.table import Finding
 from solutions.catalogue import exercise, needs
 from solutions.declare import Exercise, Form, Mistake
@@ -98,7 +99,7 @@ def _general(own: Exercise) -> Iterator[tuple[Finding, Function]]:
                 f"`{own.parameters[i]}` and `{own.parameters[j]}` have changed places. "
                 f"The arguments arrive in the order ({', '.join(own.parameters)})."
             )
-            yield Finding("swapped-arguments", text), swapped(i, j)
+            yield Finding(Slug.SWAPPED_ARGUMENTS, text), swapped(i, j)
     flat = [i for i, arg in enumerate(own.example) if isinstance(arg, np.ndarray) and arg.ndim == 1]
     for i in flat if len(flat) > 1 else ():
         text = (
@@ -106,7 +107,7 @@ def _general(own: Exercise) -> Iterator[tuple[Finding, Function]]:
             "every value "
             "with every other, making an n × n table. Keep both flat."
         )
-        yield Finding("column-broadcast", text), column(i)
+        yield Finding(Slug.COLUMN_BROADCAST, text), column(i)
 
 
 class Wrong(NamedTuple):
@@ -150,6 +151,6 @@ def wrong_variants(name: str, only: Collection[str] | None = None) -> Iterator[W
     for finding, function in _general(exercise(name)):
         if only is None or finding.slug in only:
             # A column that broadcasts is as likely as the declared mistakes that it resembles.
-            yield Wrong(int(finding.slug != "column-broadcast"), (finding,), (), function)
+            yield Wrong(int(finding.slug != Slug.COLUMN_BROADCAST), (finding,), (), function)
     for rank, common in ((2, 2), (3, 1)):
         yield from made(rank, (pair for pair in pairs if sum(map(_is_common, pair)) == common))

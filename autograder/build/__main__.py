@@ -1,16 +1,20 @@
 """`python -m autograder.build [LESSON…]` rewrites the generated files that are committed."""
 
+import json
 import sys
 from pathlib import Path
 
 import fitline_notebooks
 import nbformat
 
-from autograder.build.lessons import answers_in, lesson_ids
+from autograder.build.lessons import answers_in, given_in, lesson_ids
 from autograder.build.notebooks import student_notebook
+from fitline.checking.scorecard import LESSONS
 from fitline.checking.table import TABLES
 from solutions.tables import visible_json
 
+contents = {each: {"answers": answers_in(each), "given": given_in(each)} for each in lesson_ids()}
+LESSONS.write_text(json.dumps(contents, indent=1) + "\n", "utf-8")
 for lesson in sys.argv[1:] or lesson_ids():
     for name in answers_in(lesson):
         (TABLES / f"{name}.json").write_text(visible_json(name), "utf-8")

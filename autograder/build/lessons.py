@@ -46,3 +46,8 @@ def answers_in(lesson: str) -> list[str]:
     """The names of the lesson's exercises and concept questions, in order."""
     markers = [block.markers for block in read_lesson(lesson)]
     return [m[key] for m in markers for key in ("exercise", "question") if key in m]
+
+
+def given_in(lesson: str) -> list[str]:
+    """The earlier functions that the lesson asks to be given."""
+    return [name for b in read_lesson(lesson) for name in b.markers.get("given", "").split()]

@@ -33,7 +33,7 @@ def autograded_notebook(master: Master, grade: Grade) -> bytes:
         changes[written.question] = {"source": text}
         points[written.question] = written.max_points
     cells = []
-    for cell, (_, _, label) in zip(master.document["cells"], master.cells, strict=True):
+    for cell, label in zip(master.document["cells"], (c.label for c in master.cells), strict=True):
         cells.append(cell | changes.get(label, {}))
         if label in points:
             flags = cell["metadata"]["nbgrader"] | {"points": points[label]}

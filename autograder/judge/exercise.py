@@ -1,135 +1,183 @@
-"""Judges one exercise of a notebook, so that each mistake costs only what it should."""
+"""Judges a notebook's answers in order, each as it stands at its check.
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+The short cut goes first. Where it can't be sure, the cells are replayed before anyone is charged.
+A mistake is charged once: an answer that calls a faulty earlier one is lent a right one.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from autograder.reading.program import Program
-from autograder.reading.statements import Statement
+from autograder.reading.replay import cells_up_to
+from autograder.reading.shortcut import Shortcut, shortcut
 from autograder.reading.work import Work
+from autograder.sandbox.bench import Bench, Loan, Setup
 from autograder.sandbox.process import Stopped
-from autograder.sandbox.subject import Bench, Remote
+from autograder.sandbox.subject import Remote
 from fitline.checking import failures
 from fitline.checking.judge import NOT_WRITTEN
-from fitline.checking.table import Finding, load_table
+from fitline.checking.slugs import Slug
+from fitline.checking.table import Table, has_table, load_table
 from fitline.checking.verdict import Verdict
 from solutions.catalogue import source_of
 from solutions.hidden import full_verdict
 
-_BORROWS = Finding(
-    "imports-solutions",
-    "The reference solutions and other notebooks are out of reach when your work is graded. "
-    "Write the function yourself.",
+_BORROWS = (
+    "it has no answer of its own.\nThe reference solutions and other notebooks are out of reach "
+    "when your work is graded. Write the function yourself."
 )
-# What a function gets when it is tried with too few of the notebook's statements, or too many.
-_BY_ACCIDENT = ("undefined-name", "not-a-function", "wrong-signature")
-_MAX_HANGS = 2
-SPOILT = "A later cell reuses a name that an answer needs; the answer was tested without that cell."
+_OUT_OF_REACH = (Slug.MISSING_IMPORT, Slug.NOT_ALLOWED, Slug.CALLS_ITSELF, Slug.UNDEFINED_NAME)
+_OUT_OF_TIME = (Slug.NEVER_FINISHES, Slug.TOO_SLOW)
+# What the short cut meets when it has left out a cell that writes a file.
+_NEEDS_A_FILE = ("ModuleNotFoundError", "FileNotFoundError")
 
 
-class _Attempt(NamedTuple):
-    statements: list[Statement]
+class Trial(NamedTuple):
+    """One reading of an answer, and what came of it."""
+
+    verdict: Verdict
+    reading: Shortcut
     lent: tuple[str, ...] = ()
-    note: str = ""
+    stumbled: bool = False  # a statement failed on the way to it
+
+    @property
+    def ran_out_of_time(self) -> bool:
+        return self.verdict.mistake in _OUT_OF_TIME
 
 
-def _with_lent(
-    name: str, program: Program, others: Iterable[str], thorough: bool
-) -> Iterator[_Attempt]:
-    needed = program.needed_by(name, thorough=thorough)
-    if lent := tuple(other for other in others if any(other in s.uses for s in needed)):
-        note = f"What calls `{'` and `'.join(lent)}` was tested with a right one."
-        yield _Attempt(program.needed_by(name, lent, thorough), lent, note)
+def is_function(name: str) -> bool:
+    return has_table(name) and isinstance(load_table(name), Table)
 
 
-def _attempts(name: str, program: Program, earlier: Mapping[str, bool]) -> Iterator[_Attempt]:
-    """The readings of the notebook under which the function may be right."""
-    suspects = [other for other, sound in earlier.items() if not sound]
-    needed: list[Statement] = []
-    # The lean reading comes first, as the other may run the student's long experiments.
-    for thorough in (False, True):
-        leaner, needed = needed, program.needed_by(name, thorough=thorough)
-        if needed == leaner:
-            break
-        yield from _with_lent(name, program, suspects, thorough)
-        yield _Attempt(needed)
-    # Further down, `mse = mse(…)` or `sum = 0` may spoil a function that was right when checked.
-    if last := [s for s in program.definitions(name) if s.inert][-1:]:
-        end = max(i for i, statement in enumerate(needed) if statement.cell == last[0].cell) + 1
-        if end < len(needed):
-            yield _Attempt(needed[:end], note=SPOILT)
+@dataclass
+class Examiner:
+    work: Work
+    bench: Bench
+    seed: int
+    earlier: dict[str, Trial] = field(default_factory=dict)  # the functions that can be lent
+
+    def __post_init__(self) -> None:
+        program = self.work.program
+        for step in program.steps[: program.given]:
+            for name in filter(is_function, step.statement.binds):
+                self.earlier[name] = Trial(Verdict(name, "right"), Shortcut(program, 0, []))
+
+    def judge(self, name: str) -> Trial:
+        """The trial that shows the answer right, or else the one that best says what is wrong."""
+        trials: list[Trial] = []
+        for trial in self._trials(name):
+            if trial.verdict.status == "right":
+                break
+            trials.append(trial)
+        else:
+            trial = min(trials, key=lambda t: t.verdict.status == "blank")
+            trial = trial._replace(verdict=self._without_borrowing(trial.verdict))
+        if is_function(name):
+            self.earlier[name] = trial
+        return trial
+
+    def _trials(self, name: str) -> Iterator[Trial]:
+        program = self.work.program
+        tried: dict[tuple[str, ...], list[Trial]] = {}  # by the student's code in them
+        replayed, hung = set[tuple[str, ...]](), False
+        for point in program.checkpoints(name):
+            reading = shortcut(program, name, point)
+            # Further down, the student's own experiments may call what has already hung.
+            if reading.own not in tried and (reading.only_defines or not hung):
+                tried[reading.own] = self._by_shortcut(name, reading)
+                yield from tried[reading.own]
+            trials = tried.get(reading.own, [])
+            hung |= any(trial.ran_out_of_time for trial in trials)
+            if hung or (reading.sure and not any(trial.stumbled for trial in trials)):
+                continue
+            cells = cells_up_to(program, point)
+            if (text := tuple(cell.text for cell in cells)) not in replayed:
+                replayed.add(text)
+                for lent in self._loans(self._suspects(reading)):
+                    trial = self._trial(name, reading, Setup(cells, replay=True), lent)
+                    yield trial
+                    if hung := trial.ran_out_of_time:
+                        break
+
+    def _by_shortcut(self, name: str, reading: Shortcut) -> list[Trial]:
+        """Until one is right. The first is the fairest: it has no fault that was charged before."""
+        if all(s.statement.stub or not s.theirs for s in reading.steps):
+            return [Trial(Verdict(name, "blank", NOT_WRITTEN), reading)]
+
+        def trial_with(lent: tuple[str, ...]) -> Trial:
+            lean = shortcut(reading.program, name, reading.point, lent) if lent else reading
+            return self._trial(name, reading, Setup(lean.statements), lent)
+
+        trials: list[Trial] = []
+        suspects = self._suspects(reading)
+        for lent in self._loans(suspects):
+            trials.append(trial_with(lent))
+            if trials[-1].verdict.status == "right" or trials[-1].ran_out_of_time:
+                return trials
+        # An earlier answer may be right and yet return a list, where this one counts on an array.
+        used = tuple(filter(reading.uses, self.earlier))
+        theirs = any(self.earlier[other].reading.own for other in set(used) - set(suspects))
+        if theirs and not any(trial.verdict.from_numbers for trial in trials):
+            trials.append(trial_with(used))
+        return trials
+
+    def _suspects(self, reading: Shortcut) -> tuple[str, ...]:
+        """The earlier functions that it calls which were wrong, or have been changed since."""
+        return tuple(
+            other
+            for other, trial in self.earlier.items()
+            if reading.uses(other)
+            and (
+                trial.verdict.status != "right"
+                or shortcut(reading.program, other, reading.point).own != trial.reading.own
+            )
+        )
+
+    def _loans(self, suspects: tuple[str, ...]) -> list[tuple[str, ...]]:
+        """Also without a loan, as two slips may cancel and get a ✓. But a hang is paid for once."""
+        if any(self.earlier[other].ran_out_of_time for other in suspects):
+            return [suspects]
+        return list(dict.fromkeys([suspects, ()]))
+
+    def _trial(self, name: str, reading: Shortcut, setup: Setup, lent: tuple[str, ...]) -> Trial:
+        right = tuple(n for n, trial in self.earlier.items() if trial.verdict.status == "right")
+        setup = setup._replace(loan=Loan(lent, source_of(*lent)), right=right)
+        stumbled = False
+        try:
+            remote = self.bench.load(name, setup)
+            verdict = Verdict(name, "blank", NOT_WRITTEN)
+            if remote.defined:
+                verdict = full_verdict(load_table(name), remote, self.seed)
+            verdict = _explain_absence(remote, verdict)
+            lacks_file = verdict.failure and verdict.failure.kind in _NEEDS_A_FILE
+            stumbled = bool(remote.failed or lacks_file)
+        except Stopped as stopped:
+            slug, advice = stopped.finding
+            verdict = Verdict(name, "wrong", f"it did not finish.\n{advice}", slug)
+        orderly = verdict.status == "right" or verdict.from_numbers
+        if setup.replay or not (orderly and reading.only_defines):
+            self.bench.discard()  # it may have left its mark on the process
+        return Trial(verdict, reading, lent, stumbled)
+
+    def _without_borrowing(self, verdict: Verdict) -> Verdict:
+        if self.work.borrows and verdict.mistake in _OUT_OF_REACH:
+            return Verdict(verdict.name, "wrong", _BORROWS, Slug.IMPORTS_SOLUTIONS)
+        if self.work.borrows and verdict.status == "blank":
+            return replace(verdict, message=_BORROWS)
+        return verdict
 
 
 def _explain_absence(remote: Remote, verdict: Verdict) -> Verdict:
     """If a name is missing because the statement that gives it failed, that is the news."""
-    missing = re.search(r"NameError: name '(\w+)'", verdict.message)
-    wanted = missing[1] if missing else remote.name if verdict.status == "blank" else None
+    name = remote.name
+    wanted = name if verdict.status == "blank" else verdict.failure and verdict.failure.missing
+    missing, cause = wanted, None
     for statement, failure in reversed(remote.failed.items()):
-        if wanted in statement.binds:
-            slug, advice = failures.explain(failure) or ("failing-statement", "")
-            cause = "" if wanted == remote.name else f"it needs `{wanted}`, and "
-            return Verdict(
-                remote.name,
-                "wrong",
-                f"{cause}{failures.what_happened(failure)}\n{advice}".strip(),
-                slug,
-            )
-    return verdict
-
-
-def _try(name: str, attempt: _Attempt, bench: Bench, seed: int) -> Verdict:
-    try:
-        remote = bench.load(name, attempt.statements, attempt.lent, source_of(*attempt.lent))
-        if remote.defined:
-            verdict = full_verdict(load_table(name), remote, seed)
-        else:
-            verdict = Verdict(name, "blank", NOT_WRITTEN)
-        return _explain_absence(remote, verdict)
-    except Stopped as stopped:
-        slug, advice = stopped.finding
-        return Verdict(name, "wrong", f"it did not finish.\n{advice}", slug)
-
-
-def _findings(
-    name: str, program: Program, earlier: Mapping[str, bool], bench: Bench, seed: int
-) -> Iterator[tuple[Verdict, str]]:
-    recognised = False
-    for attempt in _attempts(name, program, earlier):
-        verdict = _try(name, attempt, bench, seed)
-        recognised |= verdict.from_numbers
-        yield verdict, attempt.note
-    # An earlier answer may be right and yet return a list, where this one counts on an array.
-    if not recognised and any(
-        earlier.get(used) for s in program.needed_by(name) for used in s.uses
-    ):
-        for attempt in _with_lent(name, program, earlier, thorough=False):
-            yield _try(name, attempt, bench, seed), attempt.note
-
-
-def judge_exercise(
-    name: str, work: Work, earlier: Mapping[str, bool], bench: Bench, seed: int
-) -> tuple[Verdict, str]:
-    """The verdict and a note on any repair. `earlier` says which of their functions are sound."""
-    program = work.program
-    tried: list[tuple[Verdict, str]] = []
-    if program.definitions(name) or any(s.wild for s in program.theirs):
-        for verdict, note in _findings(name, program, earlier, bench, seed):
-            if verdict.status == "right":
-                return verdict, note
-            if not verdict.from_numbers:
-                bench.discard()  # whatever went wrong may have left its mark on the process
-            tried.append((verdict, note))
-            if sum(verdict.mistake == "never-finishes" for verdict, _ in tried) == _MAX_HANGS:
-                break
-    fallback = tried[0] if tried else (Verdict(name, "blank", NOT_WRITTEN), "")
-    verdict, note = next((t for t in tried if t[0].mistake not in _BY_ACCIDENT), fallback)
-    refused = verdict.mistake in ("missing-import", "not-allowed", "calls-itself", "undefined-name")
-    if work.borrows and (refused or verdict.status == "blank"):
-        verdict = replace(
-            verdict,
-            message=f"it has no answer of its own.\n{_BORROWS.text}",
-            mistake=_BORROWS.slug * refused,
-            example="",
-        )
-    return verdict, note
+        if missing in statement.binds:
+            missing, cause = failure.missing if failure.kind == "NameError" else None, failure
+    if cause is None:
+        return verdict
+    slug, advice = failures.explain(cause) or (Slug.FAILING_STATEMENT, "")
+    needs = "" if wanted == name else f"it needs `{wanted}`, and "
+    message = f"{needs}{failures.what_happened(cause)}\n{advice}".strip()
+    return Verdict(name, "wrong", message, slug, failure=cause)

@@ -58,6 +58,6 @@ class Job:
             self.checks,
             str(self.seed),
             repr(self.limits),
-            *(p for cell in self.cells for p in cell),
+            *(p for c in self.cells for p in (c.kind, c.source, c.label, repr(c.ticks))),
         ]
         return hashlib.sha1("\0".join(parts).encode("utf-8", "replace") + self.master).hexdigest()

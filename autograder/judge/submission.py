@@ -1,78 +1,63 @@
 """`grade_notebook`: the one function behind `fitline grade`, nbgrader, Dask and Gradescope."""
 
-import re
 import traceback
-from collections.abc import Iterator
 from functools import lru_cache
 
 from autograder.errors import FitlineError
-from autograder.judge.exercise import SPOILT, judge_exercise
+from autograder.judge.disagreements import changed_after_its_tick, doubts_about
+from autograder.judge.exercise import Examiner, Trial
 from autograder.judge.job import Job, checks_version
+from autograder.judge.self_test import self_test
 from autograder.notebooks.master import Master
-from autograder.reading.program import Program
-from autograder.reading.statements import statements_of
 from autograder.reading.work import take_work
 from autograder.results import Answer, Result
+from autograder.sandbox.bench import Bench
 from autograder.sandbox.linux import sandbox_for
-from autograder.sandbox.subject import Bench
-from fitline.checking.table import Table, has_table, load_table
 
 _MAX_SHOWN = 20_000  # characters of one answer
-_LIBRARIES = "autograd|jax|numba|pandas|scipy|seaborn|sklearn|statsmodels|sympy|tensorflow|torch"
 _master = lru_cache(maxsize=16)(Master)
 
 
-def _code_of(name: str, program: Program, master: Master) -> str:
+def _code_of(trial: Trial, master: Master) -> str:
     """The student's cells that make up this answer, without those of their other answers."""
+    name, program = trial.verdict.name, trial.reading.program
     others = {
         s.cell for other in master.exercises if other != name for s in program.definitions(other)
     }
-    own = {statement.cell for statement in program.definitions(name)}
-    cells = [s.cell for s in program.needed_by(name) if s in program.theirs and not s.stub]
-    return "\n\n".join(dict.fromkeys(c for c in cells if c in own or c not in others))[:_MAX_SHOWN]
-
-
-def _is_function(name: str) -> bool:
-    return has_table(name) and isinstance(load_table(name), Table)
-
-
-def _library_doubts(answers: list[Answer]) -> Iterator[str]:
-    """With a real library that is missing here, the answer may have passed the student's check."""
-    for answer in answers:
-        if missing := re.search(rf"No module named '({_LIBRARIES})\b", answer.message):
-            yield f"`{answer.exercise}` needs {missing[1]}. Install it and grade with --force."
+    steps = [step for step in trial.reading.steps if step.theirs and not step.statement.stub]
+    cells = [s.cell for s in steps if name in s.statement.binds or s.cell not in others]
+    # With no function of this name, what they wrote in its cell is what a marker has to see.
+    cells = cells or [s.cell for s in program.steps if s.theirs and s.cell.label == name]
+    return "\n\n".join(dict.fromkeys(cell.source for cell in cells))[:_MAX_SHOWN]
 
 
 def _grade(job: Job) -> Result:
     master = _master(job.lesson, job.master)
     work = take_work(job.cells, master)
-    given = [name for cell in master.given for s in statements_of(cell) for name in s.binds]
-    earlier = {
-        name: False for name in given if work.program.definitions(name) and _is_function(name)
-    }
-    answers, notes = [], list(work.notes)
-    bench = Bench(sandbox_for(job.hidden, job.user), job.limits)
+    sandbox = sandbox_for(job.hidden, job.user)
+    examiner = Examiner(work, Bench(sandbox, job.limits), job.seed)
     try:
-        for name in master.exercises:
-            verdict, note = judge_exercise(name, work, earlier, bench, job.seed)
-            if _is_function(name):
-                earlier[name] = verdict.status == "right" and note != SPOILT
-            notes += [note] * bool(note)
-            code = _code_of(name, work.program, master)
-            answers.append(
-                Answer(
-                    name, verdict.status, verdict.mistake, verdict.message, verdict.example, code
-                )
-            )
+        trials = [examiner.judge(name) for name in master.exercises]
     finally:
-        bench.discard()
+        examiner.bench.discard()
+    answers, notes, doubts = [], list(work.notes), list(work.doubts)
+    for trial in trials:
+        verdict, code = trial.verdict, _code_of(trial, master)
+        name, mistake = verdict.name, str(verdict.mistake)
+        answers.append(
+            Answer(name, verdict.status, mistake, verdict.message, verdict.example, code)
+        )
+        if trial.lent:
+            notes.append(f"What calls `{'` and `'.join(trial.lent)}` was tested with a right one.")
+        if verdict.status != "right":
+            self_test(sandbox, job.limits, master.exercises, job.seed)
+            doubts += doubts_about(verdict, job.cells)
+            if changed_after_its_tick(verdict, job.cells):
+                notes.append(
+                    f"The code of `{name}` changed after its ✓, and was graded as it was handed in."
+                )
     written = {name: text[:_MAX_SHOWN] for name, text in work.written.items()}
-    return Result(
-        tuple(answers),
-        written,
-        tuple(dict.fromkeys(notes)),
-        (*work.doubts, *_library_doubts(answers)),
-    )
+    return Result(tuple(answers), written, tuple(dict.fromkeys(notes)), tuple(doubts))
 
 
 def fault(cause: str) -> Result:

@@ -4,6 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from fitline.checking.ticks import Tick, ticks_in
+
 MAX_CELLS = 5_000
 MAX_CODE = 1_000_000  # characters; a solved lesson has about 10,000
 MAX_LINES = 30_000
@@ -25,6 +27,7 @@ class Cell(NamedTuple):
     kind: str  # "code", "markdown" or "raw"
     source: str
     label: str = ""  # nbgrader's grade_id, or else the cell's id
+    ticks: tuple[Tick, ...] = ()  # the ✓s in its saved output
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ def check_size(size: int, limit_mb: int) -> None:
 
 
 def read_notebook(content: bytes) -> Notebook:
-    """Only sources and labels are kept: outputs, tags and other metadata never reach a grade."""
+    """Of outputs only the ✓s are kept, and of metadata only the labels."""
     try:
         document = json.loads(content, strict=False)
     except (ValueError, RecursionError) as error:
@@ -66,10 +69,11 @@ def _cell(cell: dict[str, Any]) -> Cell:
     source = "".join(cell["input"] if "input" in cell else cell.get("source") or "")
     # JSON can spell half of a surrogate pair, which no file or database would then accept.
     source = source.encode("utf-8", "replace").decode().replace("\r\n", "\n")
+    kind, ticks = str(cell["cell_type"]), ticks_in(cell.get("outputs")) if "check" in source else ()
     match cell:
         case {"metadata": {"nbgrader": {"grade_id": str(label)}}} | {"id": str(label)}:
-            return Cell(str(cell["cell_type"]), source, label)
-    return Cell(str(cell["cell_type"]), source)
+            return Cell(kind, source, label, ticks)
+    return Cell(kind, source, "", ticks)
 
 
 def _what_it_is(content: bytes, error: Exception) -> str:
@@ -79,6 +83,13 @@ def _what_it_is(content: bytes, error: Exception) -> str:
     for signature, name in _OTHER_FORMATS.items():
         if start.startswith(signature):
             return f"is {name}, not a notebook"
+    # A file that is cut in the middle of a character fails at its very end.
+    if (
+        start.startswith(b"{")
+        and isinstance(error, UnicodeDecodeError)
+        and error.end < len(content)
+    ):
+        return "is not saved as UTF-8, the only encoding of a notebook. Save it again from Jupyter"
     if start.startswith(b"{"):
         return f"is cut short or damaged ({error})"
     return "is not a notebook"

@@ -1,62 +1,80 @@
-"""Picks out the statements that one exercise needs. Nothing else in a notebook is ever run."""
+"""A notebook as it runs from top to bottom, and the places at which each answer is checked."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
-from autograder.reading.statements import Statement
+from autograder.notebooks.cells import Cell
+from autograder.notebooks.master import TEST_PREFIX
+from autograder.reading.statements import ANY, Statement
+
+_MAX_CHECKPOINTS = 12
+
+
+class Step(NamedTuple):
+    statement: Statement
+    cell: Cell
+    start: int  # the position of its cell's first step
+    theirs: bool  # the student wrote it, and not the course
 
 
 class Program:
-    """Statements in the order in which they run. `theirs` are the ones that the student wrote."""
+    """A *point* is a number of steps: the notebook has run up to there.
 
-    def __init__(self, statements: Sequence[Statement], theirs: Collection[Statement]) -> None:
-        self.statements, self.theirs = statements, theirs
-        self._binders: dict[str, list[Statement]] = defaultdict(list)
-        self._users: dict[str, list[Statement]] = defaultdict(list)
-        self._mutable = set[str]().union(
-            *(s.shares if s.inert else s.shares | s.binds for s in statements)
-        )
-        for statement in statements:
-            for name in statement.binds | statement.alters:
-                self._binders[name].append(statement)
-            for name in statement.uses:
-                self._users[name].append(statement)
+    The steps before `given` are the master's set-up, which every answer may count on. Those from
+    `end` on are answers whose cells were turned into text, and which no run would ever reach.
+    """
 
-    def definitions(self, name: str) -> list[Statement]:
+    def __init__(self, steps: Sequence[Step], given: int, end: int) -> None:
+        self.steps, self.given, self.end = steps, given, end
+        self.binders: dict[str, list[int]] = defaultdict(list)
+        self.wild, self._checks = [], []
+        for i, step in enumerate(steps):
+            for name in step.statement.binds | step.statement.alters:
+                self.binders[name].append(i)
+            if step.statement.wild:
+                self.wild.append(i)
+            if step.statement.checks:
+                self._checks.append(i)
+        self.shared = set[str]().union(*(s.shares for s in self.theirs))
+
+    @cached_property
+    def theirs(self) -> list[Statement]:
+        return [step.statement for step in self.steps if step.theirs]
+
+    @cached_property
+    def users(self) -> dict[str, list[int]]:
+        users = defaultdict(list)
+        for i, step in enumerate(self.steps):
+            for name in step.statement.uses:
+                users[name].append(i)
+        return users
+
+    @cached_property
+    def first_opaque(self) -> int:
+        opaque = (i for i, step in enumerate(self.steps) if step.theirs and step.statement.opaque)
+        return next(opaque, len(self.steps))
+
+    def definitions(self, name: str) -> list[Step]:
         """The student's own, leaving out a stub that they haven't touched."""
-        return [
-            s for s in self._binders[name] if s in self.theirs and name in s.binds and not s.stub
-        ]
+        steps = (self.steps[i] for i in self.binders[name])
+        return [s for s in steps if s.theirs and name in s.statement.binds and not s.statement.stub]
 
-    def needed_by(
-        self, name: str, lent: Collection[str] = (), thorough: bool = True
-    ) -> list[Statement]:
-        """What binds the names that it uses and, if `thorough`, what might change their values."""
-        chosen: set[Statement] = set()
-        seen: set[str] = set()
-        waiting = [*self._binders[name], *(s for s in self.statements if s.wild)]
-        while waiting:
-            statement = waiting.pop()
-            if statement in chosen:
-                continue
-            chosen.add(statement)
-            for used in statement.uses - seen:
-                seen.add(used)
-                if used in lent:
-                    chosen.update(s for s in self._binders[used] if s.inert)  # for the signature
-                    continue
-                waiting += self._binders[used]
-                if thorough and used in self._mutable and used != name:
-                    waiting += self._touching(used)
-        return [statement for statement in self.statements if statement in chosen]
+    def checkpoints(self, name: str) -> list[int]:
+        """Where the answer may have got a ✓: its own check cell first, and the very end last."""
+        asked = [i for i in self._checks if self.steps[i].statement.checks & {name, ANY}]
+        own = [i for i in asked if self.steps[i].cell.label == TEST_PREFIX + name]
+        if not any(name in self.steps[i].statement.checks for i in asked):
+            own = self._after(i for i in self.binders[name] if self.steps[i].theirs)
+        points = list(dict.fromkeys([*own, *asked]))
+        return [*points[:_MAX_CHECKPOINTS], self.end]
 
-    def _touching(self, name: str) -> Iterable[Statement]:
-        """The student's statements that can reach the name, directly or by calling a function."""
-        names, seen = [name], {name}
-        for reached in names:
-            for statement in self._users[reached]:
-                if statement.inert:
-                    names += statement.binds - seen
-                    seen |= statement.binds
-                elif statement in self.theirs:
-                    yield statement
+    def _after(self, definitions: Iterable[int]) -> list[int]:
+        """Where a check that was deleted would stand: below the first cell that defines it."""
+        for i in definitions:
+            if not self.steps[i].statement.stub:
+                start = self.steps[i].start
+                below = (j for j in range(i, self.end) if self.steps[j].start != start)
+                return [next(below, self.end)]
+        return []

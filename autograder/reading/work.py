@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.master import TEST_PREFIX, WRITTEN_STUB, Master
-from autograder.reading.program import Program
-from autograder.reading.statements import Statement, has_magics, statements_of
+from autograder.reading.program import Program, Step
+from autograder.reading.statements import Statement, statements_of
+from fitline.checking.pieces import function_in
 
 _MAX_NOTES = 10
 _MAX_ANSWER = 20_000  # characters; text cells escape the limit on code
@@ -28,13 +29,53 @@ def _course_statements(master: Master) -> dict[str, tuple[Statement, ...]]:
     return {c.source.strip(): statements_of(c.source) for c in master.cells if c.kind == "code"}
 
 
-def _is_code(cell: Cell, master: Master) -> bool:
-    """An answer is still an answer when its cell was turned into text by accident."""
-    if cell.kind == "code":
-        return True
-    start = re.match(r"\s*def (\w+)\(", cell.source)
-    answer = cell.label in master.exercises or bool(start and start[1] in master.exercises)
-    return answer and len(cell.source) < _MAX_ANSWER
+def _answer_in_text(cell: Cell, master: Master) -> str:
+    """The answer that a text cell holds, as it may have been turned into text by accident."""
+    if cell.kind == "code" or len(cell.source) > _MAX_ANSWER:
+        return ""
+    if cell.label in master.exercises:
+        return cell.label
+    name = function_in(cell.source) if cell.source.lstrip().startswith("def ") else ""
+    return name if name in master.exercises else ""
+
+
+def _program(cells: Sequence[Cell], master: Master) -> Program:
+    course = _course_statements(master)
+    known = {statement.text for statements in course.values() for statement in statements}
+    steps: list[Step] = []
+
+    def add(cell: Cell) -> None:
+        start = len(steps)
+        for statement in course.get(cell.source.strip()) or statements_of(cell.source):
+            steps.append(Step(statement, cell, start, statement.text not in known))
+
+    for source in master.given:
+        add(Cell("code", source))
+    given = len(steps)
+    for cell in cells:
+        if cell.kind == "code":
+            add(cell)
+    end = len(steps)
+    answered = {
+        name
+        for statement, *_, theirs in steps
+        if theirs and not statement.stub and (statement.defines or statement.error)
+        for name in statement.binds
+    }
+    for cell in cells:
+        if _answer_in_text(cell, master) not in ("", *answered):
+            add(cell)
+    return Program(steps, given, end)
+
+
+def _first_line(source: str) -> str:
+    return source.partition("\n")[0]
+
+
+@lru_cache(maxsize=16)
+def _first_lines(master: Master) -> frozenset[str]:
+    """These tell the course's cells, also in a hand-out whose wording differs further down."""
+    return frozenset(map(_first_line, master.sources)) - {WRITTEN_STUB}
 
 
 def _written(cells: Sequence[Cell], master: Master, name: str) -> str:
@@ -46,9 +87,9 @@ def _written(cells: Sequence[Cell], master: Master, name: str) -> str:
         source = cell.source.strip()
         if source == prompt or cell.label == name:
             inside = located = True
-        if source not in master.sources:
+        if cell.label == name or _first_line(source) not in _first_lines(master):
             found.append((inside, cell))
-        elif source not in (prompt, WRITTEN_STUB):
+        elif source != prompt:
             inside = False
     texts = [c.source for inside, c in found if inside or (not located and c.kind != "code")]
     return "\n\n".join(texts).replace(WRITTEN_STUB, "").strip()
@@ -67,25 +108,27 @@ def _structure_notes(cells: Sequence[Cell], master: Master) -> list[str]:
         notes.append(f"Edited or deleted, so taken from the master copy: {', '.join(lost)}.")
     if twice := [cell.label for cell in fixed if sources.count(cell.source.strip()) > 1]:
         notes.append(f"Duplicated, and counted once: {', '.join(twice)}.")
-    if any(cell.kind != "code" and _is_code(cell, master) for cell in cells):
-        notes.append("An answer cell had been turned into text; it was read as code.")
     return notes
 
 
 def _code_notes(program: Program, master: Master) -> list[str]:
     notes = []
-    theirs = tuple(s for s in program.statements if s in program.theirs)
+    if program.end < len(program.steps):
+        notes.append("An answer cell had been turned into text; it was read as code.")
     for name in master.exercises:
-        definitions = [s for s in program.definitions(name) if s.inert]
+        definitions = [step for step in program.definitions(name) if step.statement.defines]
+        stubs = [i for i in program.binders[name] if program.steps[i].statement.stub]
         if len(definitions) > 1:
-            notes.append(f"`{name}` is defined {len(definitions)} times; the last counts.")
-        elif definitions and any(s.stub and name in s.binds for s in program.statements):
+            notes.append(
+                f"`{name}` is defined {len(definitions)} times; it counts if it was right at a "
+                "check, or at the end."
+            )
+        elif definitions and stubs:
             notes.append(f"`{name}` was answered in another cell; the empty one was ignored.")
-    notes += [f"{s.error[0]}, so skipped: `{s.error[2][:80]}`" for s in theirs if s.error][
-        :_MAX_NOTES
-    ]
-    if has_magics(theirs):
-        notes.append("Magics and shell lines were not run.")
+    errors = [statement.error for statement in program.theirs if statement.error]
+    notes += [f"{kind}, so skipped: `{line[:80]}`" for kind, _, line in errors[:_MAX_NOTES]]
+    if any(statement.magics for statement in program.theirs):
+        notes.append("Magics were run only if an answer might need them, and shell lines never.")
     return notes
 
 
@@ -94,34 +137,20 @@ def _doubts(cells: Sequence[Cell], program: Program, master: Master) -> list[str
         f"The cell for `{cell.label}` holds a function of another name."
         for cell in cells
         if cell.label in master.exercises
-        and not any(cell.label in s.binds for s in program.statements)
+        and not program.binders[cell.label]
         and re.search(r"^def ", cell.source, re.M)
     ]
 
 
 def take_work(cells: Sequence[Cell], master: Master) -> Work:
-    course = _course_statements(master)
-    known = {statement.text for statements in course.values() for statement in statements}
-    given = [statement for source in master.given for statement in course[source.strip()]]
-    already = {statement.text for statement in given}
-    found = [
-        replace(statement) if cell.source.strip() not in course else statement  # one per appearance
-        for cell in cells
-        if _is_code(cell, master)
-        for statement in course.get(cell.source.strip()) or statements_of(cell.source)
-        if statement.text not in already
-    ]
-    # An untouched stub goes first, so that it never overrides an answer written above it.
-    ordered = [*given, *(s for s in found if s.stub), *(s for s in found if not s.stub)]
-    program = Program(ordered, {statement for statement in found if statement.text not in known})
+    program = _program(cells, master)
     return Work(
         program,
         {name: _written(cells, master, name) for name in master.written},
         (*_structure_notes(cells, master), *_code_notes(program, master)),
         tuple(_doubts(cells, program, master)),
         any(
-            "solutions" in s.imports
-            or re.search(r"""run_line_magic\('run'|['"]solutions""", s.text)
+            "solutions" in s.imports or "run" in s.magics or re.search("['\"]solutions", s.text)
             for s in program.theirs
         ),
     )

@@ -1,4 +1,4 @@
-"""What a confined child does: run statements, call a function, and send back plain data."""
+"""What a confined child does: run code, call a function, and send back plain data."""
 
 import builtins
 import json
@@ -6,16 +6,22 @@ import linecache
 import marshal
 import os
 import pickle
+import pkgutil
 import sys
+import time
+from collections.abc import Callable
+from importlib import import_module
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 import fitline
-import fitline.data
 from autograder.sandbox.lending import Link, StandIn
 from fitline.checking.calls import Failure, Local, failure_of
+
+_SHOWS = ("explore", "plots", "training")  # the parts of the helper that only show something
+_PULSE = 0.02  # seconds
 
 
 class _Inert(ModuleType):
@@ -33,40 +39,69 @@ class _Inert(ModuleType):
 class Session:
     """The judge's requests are the public methods."""
 
-    def __init__(self, link: Link | None) -> None:
-        self.link = link
-        self.reset([])
+    def __init__(self, link: Link | None, pulse: Callable[[], None]) -> None:
+        self.link, self._pulse = link, pulse
+        self._pulsed = time.monotonic()
+        self.reset([], [])
 
-    def reset(self, lent: list[str]) -> None:
+    def reset(self, lent: list[str], right: list[str]) -> None:
         """Start an empty notebook, in which the `lent` functions run in the other process."""
-        notebook = sys.modules["__main__"] = ModuleType("__main__")
-        self.namespace = vars(notebook)
+        self.notebook = sys.modules["__main__"] = ModuleType("__main__")
+        self.namespace = vars(self.notebook)
+        self.shell: Any = None
         self.stand_ins = {name: StandIn(name, self.link) for name in lent if self.link}
         self.namespace.update(self.stand_ins)
+        vars(fitline)["ready"] = lambda *answers: all(
+            getattr(answer, "__name__", answer) in right for answer in answers
+        )
 
     def execute(self, statements: list[tuple[str, bytes]]) -> list[Failure | None]:
-        return [self._execute(*statement) for statement in statements]
-
-    def _execute(self, text: str, marshalled: bytes) -> Failure | None:
-        code = marshal.loads(marshalled)
-        linecache.cache[code.co_filename] = (0, None, text.split("\n"), code.co_filename)
-        try:
-            exec(code, self.namespace)
-        except BaseException as error:
-            return failure_of(error, self.namespace)
-        finally:
+        """One that comes with no code is a whole cell, for IPython."""
+        failures: list[Failure | None] = []
+        for text, code in statements:
+            try:
+                if code:
+                    self._statement(text, code)
+                else:
+                    self._cell(text)
+                failures.append(None)
+            except BaseException as error:
+                failures.append(failure_of(error, self.namespace))
             for stand_in in self.stand_ins.values():
                 stand_in.take_place(self.namespace)
-        return None
+        return failures
+
+    def _statement(self, text: str, marshalled: bytes) -> None:
+        code = marshal.loads(marshalled)
+        linecache.cache[code.co_filename] = (0, None, text.split("\n"), code.co_filename)
+        exec(code, self.namespace)
+
+    def _cell(self, source: str) -> None:
+        from autograder.sandbox.shell import Shell
+
+        self.shell = self.shell or Shell.instance(user_module=self.notebook)
+        self.shell.run_cell(source).raise_error()
+
+    def _returned(self) -> None:
+        """Tells the judge that a call came back, so that the next one has its own time."""
+        if time.monotonic() - self._pulsed > _PULSE:
+            self._pulsed = time.monotonic()
+            self._pulse()
+
+    def _subject(self, name: str) -> Local:
+        return Local(name, self.namespace, passes_through=(), after_call=self._returned)
 
     def has(self, name: str) -> bool:
         return name in self.namespace
 
     def run(self, name: str, calls: bytes) -> Any:
-        return Local(name, self.namespace, passes_through=()).run(pickle.loads(calls))
+        return self._subject(name).run(pickle.loads(calls))
 
     def traits(self, name: str) -> Any:
-        return Local(name, self.namespace).traits()
+        return self._subject(name).traits()
+
+    def functions_run(self, name: str, calls: bytes) -> Any:
+        return self._subject(name).functions_run(pickle.loads(calls))
 
     def lend(self, names: list[str]) -> None:
         """Answer the student's process, until the judge stops this one."""
@@ -78,7 +113,11 @@ class Session:
 def serve(channel: int, link: int | None = None) -> None:
     """Requests come from the judge, so they may be pickles. Replies are only ever JSON."""
     requests, replies = os.fdopen(channel, "rb"), os.fdopen(channel, "wb", closefd=False)
-    session = Session(None if link is None else Link(link))
+
+    def pulse() -> None:
+        os.write(channel, b" ")  # which JSON allows before a reply
+
+    session = Session(None if link is None else Link(link), pulse)
     dumps = json.JSONEncoder().encode
     reply: Any = "confined"
     while True:
@@ -90,9 +129,15 @@ def serve(channel: int, link: int | None = None) -> None:
 def warm_up() -> None:
     """Do once, before forking, what every child would otherwise do for itself."""
     inert = _Inert("inert")
-    for name in ("fitline.explore", "fitline.plots"):
-        sys.modules[name] = inert
-    vars(fitline).update(check=inert, ready=inert, diagnose=inert, explore=inert, plots=inert)
+    for module in pkgutil.iter_modules(fitline.__path__):
+        name = f"fitline.{module.name}"
+        if module.name in _SHOWS:
+            inner = pkgutil.iter_modules([f"{fitline.__path__[0]}/{module.name}"], f"{name}.")
+            sys.modules.update(dict.fromkeys([name, *(each.name for each in inner)], inert))
+            setattr(fitline, module.name, inert)
+        else:
+            import_module(name)  # a child can't read the helper's files
+    vars(fitline).update(check=inert, diagnose=inert)
     vars(builtins).update(get_ipython=inert, display=inert)
     x = np.arange(1.0, 4.0)
     sample = {"f": lambda x: (np.mean(x**2), x.std(), np.linalg.solve(np.diag(x), x) @ x)}

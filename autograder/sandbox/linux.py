@@ -35,6 +35,7 @@ class Sandbox:
             "PYTHONUTF8": "1",
             "OPENBLAS_NUM_THREADS": "1",
             "OMP_NUM_THREADS": "1",
+            "MKL_THREADING_LAYER": "SEQUENTIAL",  # its OpenMP aborts where it can't make files
             "MPLBACKEND": "Agg",
         }
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -68,9 +69,9 @@ class Sandbox:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def start(self, limits: Limits, draws: bool, fds: Sequence[int]) -> int:
+    def start(self, limits: Limits, extras: frozenset[str], fds: Sequence[int]) -> int:
         """Fork a confined child that holds these file descriptors, and return its process id."""
-        return int(self._ask(("start", limits, draws), fds))
+        return int(self._ask(("start", limits, extras), fds))
 
     def stop(self, pid: int) -> int:
         """Kill a child and return its exit code."""

@@ -12,6 +12,7 @@ import psutil
 
 from autograder.limits import Limits
 from autograder.sandbox.linux import Sandbox
+from fitline.checking.slugs import Slug
 from fitline.checking.table import Finding
 
 Request = tuple[Any, ...]  # the name of a method of child.Session, then its arguments
@@ -19,13 +20,15 @@ _POLL = 0.05
 _MAX_REPLY = 16 << 20
 _MAX_THREADS = 64
 _MAX_FILES = 1000
+_IN_ALL = 12  # times the CPU limit, for all of an exercise's computing and waiting
 _STARVED = 100  # times the CPU limit, in wall-clock time
 
 CRASH = Finding(
-    "crash", "Python itself ended while it ran. Look for `os._exit`, or code that corrupts memory."
+    Slug.CRASH,
+    "Python itself ended while it ran. Look for `os._exit`, or code that corrupts memory.",
 )
 _TOO_MUCH = Finding(
-    "uses-too-much", "It writes too many files, starts too many threads or returns too much."
+    Slug.USES_TOO_MUCH, "It writes too many files, starts too many threads or returns too much."
 )
 
 
@@ -41,13 +44,17 @@ class Process:
     """`lender`, if any, is a second child that this one can call. Its time counts too."""
 
     def __init__(
-        self, sandbox: Sandbox, limits: Limits, draws: bool = False, link: int | None = None
+        self,
+        sandbox: Sandbox,
+        limits: Limits,
+        extras: frozenset[str] = frozenset(),
+        link: int | None = None,
     ) -> None:
-        self.sandbox, self.limits, self.draws = sandbox, limits, draws
+        self.sandbox, self.limits, self.extras = sandbox, limits, extras
         self.lender: Process | None = None
         self._socket, theirs = socket.socketpair()
         with theirs:
-            self.pid = sandbox.start(limits, draws, [theirs.fileno(), *([link] if link else [])])
+            self.pid = sandbox.start(limits, extras, [theirs.fileno(), *([link] if link else [])])
         # Nothing of the student's has run yet, so a failure here is ours or the machine's.
         if self._socket.recv(64) != b'"confined"\n':
             self.stop()
@@ -57,8 +64,8 @@ class Process:
 
     def restart_clock(self) -> None:
         self._started = self._polled = time.monotonic()
-        self._idle = 0.0
-        self._cpu_before: float | None = None  # read only if it takes long enough to matter
+        self._cpu_seen: float | None = None  # read only if it takes long enough to matter
+        self._in_all = self._computed = self._waited = 0.0  # the last two, in this call
 
     def send(self, *requests: Request) -> None:
         unsent = memoryview(pickle.dumps(requests))
@@ -84,6 +91,8 @@ class Process:
                 chunk = b""
             if chunk == b"":
                 raise self._ended()
+            if chunk and (chunk.isspace() or chunk.endswith(b"\n")):  # a call has come back
+                self._computed = self._waited = 0.0
             reply += chunk or b""
             if len(reply) > _MAX_REPLY:
                 raise Stopped(_TOO_MUCH)
@@ -109,19 +118,27 @@ class Process:
         self._polled = now
         both = [psutil.Process(p.pid) for p in (self, self.lender) if p]
         cpu = sum(sum(p.cpu_times()[:2]) for p in both)
-        self._cpu_before = cpu if self._cpu_before is None else self._cpu_before
-        seconds = self.limits.cpu_seconds
+        computed = 0.0 if self._cpu_seen is None else cpu - self._cpu_seen
         # Waiting for a turn on a busy machine is neither CPU time nor idleness.
-        if all(p.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_ZOMBIE) for p in both):
-            self._idle += _POLL
-        if cpu - self._cpu_before > seconds:
+        idle = all(p.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_ZOMBIE) for p in both)
+        waited = _POLL if idle and computed < _POLL / 2 else 0.0
+        self._cpu_seen = cpu
+        self._computed += computed
+        self._waited += waited
+        self._in_all += computed + waited
+        seconds = self.limits.cpu_seconds
+        if self._computed > seconds:
             advice = (
-                f"It was stopped after {seconds:g} s of computing. Look for a loop that never ends."
+                f"It was stopped after {seconds:g} s of computing. Look for a loop that never "
+                "ends, or that has far more rounds than it needs."
             )
-            raise Stopped(Finding("never-finishes", advice))
-        if self._idle > 2 * seconds:
+            raise Stopped(Finding(Slug.NEVER_FINISHES, advice))
+        if self._waited > 2 * seconds:
             advice = f"It was stopped after {2 * seconds:g} s of waiting. Look for `sleep`."
-            raise Stopped(Finding("never-finishes", advice))
+            raise Stopped(Finding(Slug.NEVER_FINISHES, advice))
+        if self._in_all > _IN_ALL * seconds:
+            advice = f"It is too slow: it took over {_IN_ALL * seconds:g} s on a few small inputs."
+            raise Stopped(Finding(Slug.TOO_SLOW, advice))
         if both[0].num_threads() > _MAX_THREADS or self._scratch_is_full():
             raise Stopped(_TOO_MUCH)
         if now - self._started > _STARVED * max(seconds, 1):

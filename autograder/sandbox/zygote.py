@@ -10,7 +10,9 @@ import signal
 import socket
 import sys
 import tempfile
+from collections.abc import Collection
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
@@ -27,17 +29,21 @@ def _become_child(
         os.environ.clear()
         os.environ.update(HOME=str(scratch), TMPDIR=str(scratch))
         tempfile.tempdir = str(scratch)
+        sys.path.insert(0, str(scratch))  # as a kernel has its folder
         confinement.apply(limits, fds)
         child.serve(*fds)
     finally:
         os._exit(1)
 
 
-def _load_matplotlib() -> None:
-    """Only for answers that draw: it is slow to load, and makes every later fork slower."""
-    import matplotlib.pyplot as plt
+def _load(extras: Collection[str]) -> None:
+    """Only once a notebook needs them: they are slow to load, and make every later fork slower."""
+    if "matplotlib" in extras:
+        import matplotlib.pyplot as plt
 
-    vars(plt).update(dict.fromkeys(("show", "pause"), lambda *_, **__: plt.close("all")))
+        vars(plt).update(dict.fromkeys(("show", "pause"), lambda *_, **__: plt.close("all")))
+    if "IPython" in extras:
+        import_module("autograder.sandbox.shell")
 
 
 def main(control: socket.socket) -> None:
@@ -57,9 +63,8 @@ def main(control: socket.socket) -> None:
         with suppress(ConnectionError):
             while (request := socket.recv_fds(control, 1 << 12, 2))[0]:
                 match pickle.loads(request[0]):
-                    case ("start", limits, draws):
-                        if draws:
-                            _load_matplotlib()
+                    case ("start", limits, extras):
+                        _load(extras)
                         if (reply := os.fork()) == 0:
                             _become_child(confinement, scratch, limits, request[1])
                         children.add(reply)

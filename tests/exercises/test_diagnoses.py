@@ -108,7 +108,7 @@ def test_under_nbgrader_a_failed_check_raises(monkeypatch):
 
 
 def test_the_check_stops_an_endless_loop_and_shows_where(monkeypatch):
-    monkeypatch.setattr("fitline.checking.notebook.PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr("fitline.checking.patience.PATIENCE_SECONDS", 0.2)
     found = verdict("while dw: db += 1")
     assert found.mistake == "never-finishes"
     assert "`while dw: db += 1`" in found.message

@@ -85,7 +85,7 @@ def test_a_change_in_the_checks_regrades_everyone(course, monkeypatch):
 def test_a_fault_of_the_grader_is_no_score_and_is_tried_again(course, monkeypatch):
     hand_in(course, "student-001", LESSON, solved(LESSON))
     with monkeypatch.context() as patch:
-        patch.setattr(judging, "judge_exercise", lambda *_: 1 / 0)
+        patch.setattr(judging, "take_work", lambda *_: 1 / 0)
         pipeline.grade_course(course)
     row = classroom.grades(course)["student-001"]
     assert (row["status"], row["score"]) == ("ungradable", "")

@@ -104,9 +104,9 @@ def cases():
     return {
         "solved": Case(good()),
         "untouched": Case(empty(), EVERYTHING),
-        "answer-duplicated": Case(duplicated("step", wrong_step), note="the last counts"),
+        "answer-duplicated": Case(duplicated("step", wrong_step), note="defined 2 times"),
         "test-duplicated": Case(duplicated("check_step"), note="Duplicated"),
-        "later-definition-is-wrong": Case(with_cell(good(), wrong_step), ["step"]),
+        "later-definition-is-wrong": Case(with_cell(good(), wrong_step)),
         "renamed": Case({f"{LESSON} (1).ipynb": good()}, note="recognised by its content"),
         "saved-as-json": Case({f"{LESSON}.ipynb.json": good()}, note="recognised by its content"),
         "blank-beside-copy": Case(

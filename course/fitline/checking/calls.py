@@ -1,18 +1,18 @@
 """Calls a student's function and reports, as plain data, what it did."""
 
-import dis
 import io
 import linecache
 import traceback
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
-from types import CodeType, FunctionType, ModuleType
+from types import ModuleType
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from fitline.checking.reach import functions_run_by, reach
 from fitline.checking.values import Args, copy_of, identical, plain
 
 MAX_TEXT = 300
@@ -22,6 +22,7 @@ class Failure(NamedTuple):
     kind: str
     text: str
     line: str = ""  # the student's own, and empty if none of their code had started to run
+    missing: str = ""  # the name or the module that wasn't found
 
 
 class Outcome(NamedTuple):
@@ -47,6 +48,8 @@ class Subject(Protocol):
 
     def traits(self) -> Traits: ...
 
+    def functions_run(self, calls: Sequence[Args]) -> list[str]: ...
+
 
 class _Start(io.StringIO):
     """Keeps only the start of what is printed."""
@@ -64,12 +67,14 @@ class Local:
     name: str
     namespace: dict[str, Any]
     passes_through: tuple[type[BaseException], ...] = (KeyboardInterrupt,)
+    after_call: Callable[[], None] = lambda: None
 
     def run(self, calls: Sequence[Args]) -> list[Outcome]:
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
             outcomes: list[Outcome] = []
             for args in calls:
                 outcomes.append(self._call(args))
+                self.after_call()
                 if (failure := outcomes[-1].failure) and failure.kind == "MemoryError":
                     return [Outcome(failure=failure)] * len(calls)  # once is enough
             return outcomes
@@ -90,36 +95,20 @@ class Local:
         return Outcome(value, failure, changed, "" if printed.closed else printed.getvalue())
 
     def traits(self) -> Traits:
-        variables, functions, random, numbers = [], [], False, set()
-        seen, waiting = {self.name}, [self.namespace[self.name]]
-        while waiting:
-            function = waiting.pop()
-            if not isinstance(function, FunctionType) or function.__globals__ is not self.namespace:
-                continue
-            for operation, operand in _instructions(function.__code__):
-                random |= operand in ("random", "default_rng")
-                if operation.startswith(("LOAD_CONST", "LOAD_SMALL")) and type(operand) is int:
-                    numbers.add(operand)
-                if operation != "LOAD_GLOBAL" or operand in seen or operand not in self.namespace:
-                    continue
-                seen.add(operand)
-                value = self.namespace[operand]
-                if callable(value):
-                    functions.append(operand)
-                    waiting.append(value)
-                elif not isinstance(value, ModuleType):
-                    variables.append(operand)
-                    numbers.update([value] if type(value) is int else [])
-        sizes = tuple(number for number in numbers if 0 < number < 10**6)
-        return Traits(tuple(variables), tuple(functions), random, sizes)
+        names, instructions, _ = reach(self.name, self.namespace)
+        functions = tuple(name for name, value in names.items() if callable(value))
+        variables = {
+            name: value
+            for name, value in names.items()
+            if not callable(value) and not isinstance(value, ModuleType)
+        }
+        typed = (v for op, v in instructions if op.startswith(("LOAD_CONST", "LOAD_SMALL")))
+        sizes = {v for v in (*typed, *variables.values()) if type(v) is int and 0 < v < 10**6}
+        random = any(operand in ("random", "default_rng") for _, operand in instructions)
+        return Traits(tuple(variables), functions, random, tuple(sizes))
 
-
-def _instructions(code: CodeType) -> Iterator[tuple[str, Any]]:
-    for instruction in dis.get_instructions(code):
-        if isinstance(instruction.argval, CodeType):
-            yield from _instructions(instruction.argval)
-        else:
-            yield instruction.opname, instruction.argval
+    def functions_run(self, calls: Sequence[Args]) -> list[str]:
+        return functions_run_by(lambda: self.run(calls))
 
 
 def failure_of(error: BaseException, namespace: dict[str, Any]) -> Failure:
@@ -129,4 +118,8 @@ def failure_of(error: BaseException, namespace: dict[str, Any]) -> Failure:
         if frame.f_globals is namespace:
             line = linecache.getline(frame.f_code.co_filename, number).strip() or f"line {number}"
     kind = next(c.__name__ for c in type(error).__mro__ if not c.__name__.startswith("_"))
-    return Failure(kind, str(error).strip()[:MAX_TEXT], line[:MAX_TEXT])
+    text = str(error)
+    if isinstance(error, SyntaxError):
+        text, line = str(error.msg), line or str(error.text or "").strip()
+    missing = error.name if isinstance(error, NameError | ModuleNotFoundError) else None
+    return Failure(kind, text.strip()[:MAX_TEXT], line[:MAX_TEXT], missing or "")

@@ -13,12 +13,13 @@ from fitline.checking.compare import agree
 from fitline.checking.numbers import Explanation, declared, explain_numbers
 from fitline.checking.patterns import only_size, size_of
 from fitline.checking.shapes import misshapen, reshaped
+from fitline.checking.slugs import Slug
 from fitline.checking.table import Finding, Table
 from fitline.checking.values import Parts
 from fitline.checking.verdict import Verdict, example_of
 
 _RANDOM = Finding(
-    "random-result", "It uses random numbers. Everything here follows from the arguments."
+    Slug.RANDOM_RESULT, "It uses random numbers. Everything here follows from the arguments."
 )
 
 
@@ -71,14 +72,14 @@ class Evidence:
         )
         # An array of just the right length can pass, on one case, for several results.
         return min(
-            filter(None, faults), key=lambda f: f.slug != "wrong-number-of-results", default=None
+            filter(None, faults), key=lambda f: f.slug != Slug.WRONG_NUMBER_OF_RESULTS, default=None
         )
 
 
 def _global(variables: Sequence[str], instead_of: Sequence[str] = ()) -> Finding:
     instead = f", and ignores its parameter {_names(instead_of)}" if instead_of else ""
     return Finding(
-        "notebook-global",
+        Slug.NOTEBOOK_GLOBAL,
         f"It reads {_names(variables)} from the notebook{instead}. A function has to work from "
         "the arguments that it is given.",
     )
@@ -111,7 +112,7 @@ def _from_outside(e: Evidence) -> Explanation | None:
             f"Something is left over from the call before{where}. Set every starting value inside "
             "the function: not above it, not in a default argument, and not with `np.empty`."
         )
-        return _only(fact, Finding("state-kept-between-calls", advice))
+        return _only(fact, Finding(Slug.STATE_KEPT_BETWEEN_CALLS, advice))
     if e.traits.variables and e.ignored:
         return _only("", _global(e.traits.variables, e.ignored))
     return None
@@ -124,14 +125,14 @@ def _from_numbers(e: Evidence) -> Explanation | None:
         return explanation
     if fault is None:
         return None
-    if explanation.causes and explanation.causes[0][0].slug == "swapped-results":
+    if explanation.causes and explanation.causes[0][0].slug == Slug.SWAPPED_RESULTS:
         return explanation
     # With the shape put right, a second mistake may show.
     mended = [reshaped(g, case.expected) for g, case in zip(e.results, e.table.cases, strict=True)]
     more = explain_numbers(e.table, mended).causes if all(m is not None for m in mended) else ()
     fact = (
         "it returns nothing."
-        if fault.slug == "nothing-returned"
+        if fault.slug == Slug.NOTHING_RETURNED
         else "the result has the wrong form."
     )
     return Explanation(fact, tuple((fault, *cause) for cause in more or [()]))
@@ -144,11 +145,11 @@ def _from_what_is_left(e: Evidence) -> Explanation:
     elif len({repr(outcome.value) for outcome in e.outcomes}) == 1:
         advice = "Work the result out from the arguments."
         return _only(
-            "it gives the same result for every input.", Finding("constant-answer", advice)
+            "it gives the same result for every input.", Finding(Slug.CONSTANT_ANSWER, advice)
         )
     if e.ignored:
         advice = f"Changing {_names(e.ignored)} makes no difference to the result, and it should."
-        return _only(fact, Finding("ignored-argument", advice))
+        return _only(fact, Finding(Slug.IGNORED_ARGUMENT, advice))
     if e.traits.random:
         return _only(fact, _RANDOM)
     # Being right at one size can be chance, unless that very number is in the code.
@@ -163,7 +164,7 @@ def _from_what_is_left(e: Evidence) -> Explanation:
     ]
     if any(right):
         wrong = [name for name, ok in zip(e.table.returns, right, strict=True) if not ok]
-        return _only(fact, Finding("partly-right", f"Only {_names(wrong)} needs another look."))
+        return _only(fact, Finding(Slug.PARTLY_RIGHT, f"Only {_names(wrong)} needs another look."))
     return Explanation(fact)
 
 
@@ -194,7 +195,7 @@ def diagnose(e: Evidence) -> Verdict:
     slugs = [[finding.slug for finding in cause] for cause in causes]
     if changed:
         change = Finding(
-            "changed-argument",
+            Slug.CHANGED_ARGUMENT,
             f"It changes {_names([e.table.parameters[i] for i in changed])}, which is the caller's "
             "own: `-=`, `*=`, `a[i] = …` and `.append` work in place, and `a = x` makes no copy.",
         )
@@ -208,4 +209,5 @@ def diagnose(e: Evidence) -> Verdict:
         "/".join("+".join(dict.fromkeys(both)) for both in slugs),
         example_of(e.table, e.table.cases[e.shown], e.outcomes[e.shown], not all(e.right)),
         from_numbers=by_numbers is not None or all(e.right),
+        failure=e.outcomes[e.shown].failure,
     )

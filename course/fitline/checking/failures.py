@@ -3,118 +3,124 @@
 import re
 
 from fitline.checking.calls import Failure
+from fitline.checking.slugs import Slug
 from fitline.checking.table import Finding, Table
 
 # A pattern for "Kind: message" and, on a second line, the student's own line. The first match wins.
 _KNOWN = {
     r"bitwise_xor|for \^=?:": Finding(
-        "caret-for-power", "In Python `^` is not a power. A power is written `**`."
+        Slug.CARET_FOR_POWER, "In Python `^` is not a power. A power is written `**`."
     ),
     r"'(builtin_function_or_method|method|function|_ArrayFunctionDispatcher|numpy\._Array\w+)'"
     r" object is not subscriptable": Finding(
-        "square-brackets-on-function",
+        Slug.SQUARE_BRACKETS_ON_FUNCTION,
         "A function is called with round brackets. Square brackets pick an item out of an array.",
     ),
     r"TypeError: .*'(builtin_function_or_method|method|function|[\w.]*_ArrayFunctionDispatcher)'": (
         Finding(
-            "function-not-called",
+            Slug.FUNCTION_NOT_CALLED,
             "A function is used as if it were a number. It needs its brackets to be called, "
             "as `.mean()` does.",
         )
     ),
     r"object is not callable": Finding(
-        "not-a-function",
+        Slug.NOT_A_FUNCTION,
         "Something that isn't a function has round brackets after it. Python needs a `*` to "
         "multiply and square brackets to index, and a variable named like a function hides it.",
     ),
     r"^UnboundLocalError": Finding(
-        "used-before-set", "This variable is used before it has a value. Give it one first."
+        Slug.USED_BEFORE_SET, "This variable is used before it has a value. Give it one first."
     ),
     r"^NameError: name '(numpy|math|pd|scipy|statistics|plt)'": Finding(
-        "missing-import", "This library isn't imported under that name. NumPy is here as `np`."
+        Slug.MISSING_IMPORT, "This library isn't imported under that name. NumPy is here as `np`."
     ),
     r"^NameError": Finding(
-        "undefined-name",
+        Slug.UNDEFINED_NAME,
         "Python doesn't know this name. Compare its spelling with the parameters and the lines "
         "above. NumPy's functions need `np.` in front.",
     ),
     r"^(ImportError|ModuleNotFoundError)": Finding(
-        "missing-import", "This library isn't available. NumPy is all that the exercise needs."
+        Slug.MISSING_IMPORT, "This library isn't available. NumPy is all that the exercise needs."
     ),
     r"'NoneType'": Finding(
-        "used-none",
+        Slug.USED_NONE,
         "A value here is `None`. It comes from a function that has no `return`, or from one that "
         "works in place, such as `.append()` or `.sort()`.",
     ),
     r"'(int|float|numpy\.float64)' object is not iterable.*\n.*\bfor\b": Finding(
-        "loop-over-number", "A loop needs a sequence. To repeat something n times, use `range(n)`."
+        Slug.LOOP_OVER_NUMBER,
+        "A loop needs a sequence. To repeat something n times, use `range(n)`.",
     ),
     r"values to unpack|cannot unpack": Finding(
-        "unpacking", "The number of names on the left differs from the number of values."
+        Slug.UNPACKING, "The number of names on the left differs from the number of values."
     ),
     r"(int|float|float64)' (object is not (iterable|subscriptable)|has no len)|index to scalar"
     r"|'(int|float)' object has no attribute|unsized object|iteration over a 0-d": Finding(
-        "number-as-array", "A single number is treated here as if it were an array."
+        Slug.NUMBER_AS_ARRAY, "A single number is treated here as if it were an array."
     ),
     r"only integers, slices|indices must be|arrays used as indices": Finding(
-        "value-as-index",
+        Slug.VALUE_AS_INDEX,
         "A value is used as a position. `for v in x` gives the values; `range(len(x))` gives the "
         "positions.",
     ),
     r"cannot be interpreted as an integer|only integer scalar arrays": Finding(
-        "not-a-whole-number",
+        Slug.NOT_A_WHOLE_NUMBER,
         "A whole number is needed here, such as a length or an axis. It got a float or an array.",
     ),
     r"too many indices|tuple index out of range|^AxisError": Finding(
-        "too-many-dimensions", "This array has fewer dimensions than the line expects."
+        Slug.TOO_MANY_DIMENSIONS, "This array has fewer dimensions than the line expects."
     ),
     r"^IndexError": Finding(
-        "index-out-of-range",
+        Slug.INDEX_OUT_OF_RANGE,
         "Positions run from 0 to the length minus 1. Look for a loop that goes one too far, or a "
         "size typed in as a number.",
     ),
     r"cannot reshape": Finding(
-        "impossible-reshape",
+        Slug.IMPOSSIBLE_RESHAPE,
         "The new shape doesn't hold that many values. Take sizes from the arguments.",
     ),
     r"broadcast|matmul|not aligned|must match|same number of dimensions": Finding(
-        "shapes-do-not-fit", "The arrays' shapes don't fit together. Print the `.shape` of each."
+        Slug.SHAPES_DO_NOT_FIT, "The arrays' shapes don't fit together. Print the `.shape` of each."
     ),
     r"can't multiply sequence|can only concatenate list|operand.*'(list|tuple|generator)'"
     r"|'(list|tuple)' object has no attribute": Finding(
-        "list-as-array",
+        Slug.LIST_AS_ARRAY,
         "Python's lists and tuples don't do arithmetic item by item. Unpack the values, or make "
         "an array with `np.array`.",
     ),
     r"arrays can be converted to Python scalars|setting an array element with a seq": Finding(
-        "array-as-number", "A whole array is used where one number is needed."
+        Slug.ARRAY_AS_NUMBER, "A whole array is used where one number is needed."
     ),
     r"truth value of an array": Finding(
-        "array-as-condition", "`if`, `min` and `max` compare single values, and this is an array."
+        Slug.ARRAY_AS_CONDITION,
+        "`if`, `min` and `max` compare single values, and this is an array.",
     ),
     r"Cannot cast ufunc": Finding(
-        "integer-truncation", "This array holds whole numbers, so it can't take a fraction."
+        Slug.INTEGER_TRUNCATION, "This array holds whole numbers, so it can't take a fraction."
     ),
     r"positional argument|keyword argument|multiple values for": Finding(
-        "wrong-arguments", "This call doesn't pass the arguments that the function's `def` lists."
+        Slug.WRONG_ARGUMENTS,
+        "This call doesn't pass the arguments that the function's `def` lists.",
     ),
-    r"^AttributeError": Finding("no-such-attribute", "Check the spelling after the dot."),
+    r"^AttributeError": Finding(Slug.NO_SUCH_ATTRIBUTE, "Check the spelling after the dot."),
     r"^ZeroDivisionError": Finding(
-        "division-by-zero", "Something here is 0 when you divide by it."
+        Slug.DIVISION_BY_ZERO, "Something here is 0 when you divide by it."
     ),
-    r"^RecursionError": Finding("calls-itself", "The function calls itself, and never stops."),
+    r"^RecursionError": Finding(Slug.CALLS_ITSELF, "The function calls itself, and never stops."),
     r"^MemoryError": Finding(
-        "out-of-memory", "It ran out of memory. Look for a list or an array that keeps growing."
+        Slug.OUT_OF_MEMORY, "It ran out of memory. Look for a list or an array that keeps growing."
     ),
     r"^(EOFError|StdinNotImplementedError)": Finding(
-        "asks-for-input", "Nobody is there to type. Everything it needs is in its arguments."
+        Slug.ASKS_FOR_INPUT, "Nobody is there to type. Everything it needs is in its arguments."
     ),
-    r"^SystemExit": Finding("exits", "`exit()` ends the program. A function ends with `return`."),
+    r"^SystemExit": Finding(
+        Slug.EXITS, "`exit()` ends the program. A function ends with `return`."
+    ),
     r"^PermissionError": Finding(
-        "not-allowed", "An answer can't use outside files, the network or other programs."
+        Slug.NOT_ALLOWED, "An answer can't use outside files, the network or other programs."
     ),
     r"^(Syntax|Indentation|Tab)Error": Finding(
-        "syntax-error", "Python can't read this. Check brackets, colons and indentation."
+        Slug.SYNTAX_ERROR, "Python can't read this. Check brackets, colons and indentation."
     ),
 }
 
@@ -129,7 +135,7 @@ def explain(failure: Failure, table: Table | None = None) -> Finding | None:
     if table and failure.kind == "TypeError" and not failure.line:
         signature = f"{table.name}({', '.join(table.parameters)})"
         return Finding(
-            "wrong-signature",
+            Slug.WRONG_SIGNATURE,
             f"It is called as `{signature}`. Keep the `def` line as it was given, defaults too.",
         )
     described = f"{failure.kind}: {failure.text}".replace("\n", " ") + f"\n{failure.line}"

@@ -7,6 +7,7 @@ import numpy as np
 from fitline.checking.calls import Subject
 from fitline.checking.compare import agree
 from fitline.checking.diagnosis import Evidence, diagnose
+from fitline.checking.slugs import Slug
 from fitline.checking.table import Choices, Finding, Table
 from fitline.checking.values import split
 from fitline.checking.verdict import Verdict
@@ -26,11 +27,33 @@ def judge(table: Table | Choices, subject: Subject, explain: bool = True) -> Ver
             agree(got, case.expected, table.tolerance)
             for got, case in zip(results, table.cases, strict=True)
         ]
-        if all(right) and not any(outcome.changed for outcome in outcomes):
-            return Verdict(table.name, "right", f"right on all {len(right)} inputs.")
+        sound = [ok and not outcome.changed for ok, outcome in zip(right, outcomes, strict=True)]
+        if all(sound):
+            passed = Verdict(table.name, "right", f"right on all {len(right)} inputs.")
+            return _ready_made(table, subject) or passed
         if not explain:
             return Verdict(table.name, "wrong", "the result is not right.")
-        return diagnose(Evidence(table, subject, outcomes, results, right))
+        # Two ways to write one mistake can part at an edge, so edges are the last evidence used.
+        n = len(sound) if all(sound[: table.ordinary]) else table.ordinary
+        return diagnose(Evidence(table.first(n), subject, outcomes[:n], results[:n], right[:n]))
+
+
+def _ready_made(table: Table, subject: Subject) -> Verdict | None:
+    ran = (
+        subject.functions_run([table.calls[0], table.calls[table.ordinary - 1]])
+        if table.ready_made
+        else []
+    )
+    for used in table.ready_made:
+        if used in ran:
+            library, _, function = used.partition(".")
+            message = (
+                f"it calls {library}'s `{function}`, a ready-made version of this very exercise.\n"
+                "The numbers are right, and in real work that is a good choice. Here the points "
+                "are for writing it yourself. You can still compare with it in a cell of your own."
+            )
+            return Verdict(table.name, "wrong", message, Slug.READY_MADE)
+    return None
 
 
 def _judge_choice(choices: Choices, value: Any) -> Verdict:
@@ -40,7 +63,7 @@ def _judge_choice(choices: Choices, value: Any) -> Verdict:
     letter = str(text).strip(" \t\n().'\"").lower()
     if letter not in choices.replies:
         letters = ", ".join(f'"{letter}"' for letter in choices.replies)
-        advice = Finding("not-an-option", f"It must `return` one of {letters}, with the quotes.")
+        advice = Finding(Slug.NOT_AN_OPTION, f"It must `return` one of {letters}, with the quotes.")
         return Verdict(choices.name, "wrong", f"that is no option.\n{advice.text}", advice.slug)
     slug, reply = choices.replies[letter]
     if slug:

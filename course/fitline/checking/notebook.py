@@ -1,20 +1,27 @@
 """`check` and `ready`: judging answers from inside the student's notebook."""
 
-import _thread
 import os
+import platform
 import sys
-import threading
-import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
-from fitline.checking.calls import Local, failure_of
+import numpy as np
+
+from fitline.checking import objections
+from fitline.checking.calls import Local
+from fitline.checking.history import History, Run
 from fitline.checking.judge import judge
+from fitline.checking.patience import in_time
+from fitline.checking.pieces import digest
+from fitline.checking.reach import reach
+from fitline.checking.scorecard import answers_of_lesson, scorecard
+from fitline.checking.slugs import Slug
 from fitline.checking.table import has_table, load_table
+from fitline.checking.ticks import Tick, as_metadata
 from fitline.checking.verdict import Verdict
 
 Answer = str | Callable[..., Any]
-PATIENCE_SECONDS = 10.0
 
 
 class CheckFailed(AssertionError):
@@ -24,36 +31,35 @@ class CheckFailed(AssertionError):
         return [str(self)]  # IPython shows this in place of a traceback through our files
 
 
-def _in_time(name: str, namespace: dict[str, Any], judging: Callable[[], Verdict]) -> Verdict:
-    """Presses the notebook's stop button for the student, if their function never returns."""
-    alarm = threading.Timer(PATIENCE_SECONDS, _thread.interrupt_main)
-    started = time.monotonic()
-    if threading.current_thread() is threading.main_thread():
-        alarm.start()
-    try:
-        return judging()
-    except KeyboardInterrupt as stop:
-        if time.monotonic() - started < PATIENCE_SECONDS:
-            raise
-        message = (
-            f"it was stopped after {PATIENCE_SECONDS:g} s, at "
-            f"`{failure_of(stop, namespace).line}`\n"
-            "Look for a loop that never ends."
+class _Checked(NamedTuple):
+    verdict: Verdict
+    code: dict[str, Run]  # the runs that set the answer and all that it uses
+
+    @property
+    def tick(self) -> Tick:
+        code = sorted({digest(run.pieces[name]) for name, run in self.code.items()})
+        return Tick(self.verdict.name, tuple(code), platform.python_version(), np.__version__)
+
+    @property
+    def stands(self) -> bool:
+        """Whether it was a ✓, and none of its cells has since been run with other code."""
+        return self.verdict.status == "right" and all(
+            _history.latest(run).source == run.source for run in self.code.values()
         )
-        return Verdict(name, "wrong", message, "never-finishes")
-    finally:
-        alarm.cancel()
+
+
+_history = History.of_kernel()
+_checked: dict[str, dict[str | None, _Checked]] = {}  # by answer, then by the cell of its check
 
 
 def _own_verdict(name: str, namespace: dict[str, Any], explain: bool = True) -> Verdict:
     if not has_table(name):
         raise ValueError(f"There is no exercise called {name!r} in this lesson.")
-    table = load_table(name)
     if name not in namespace:
         return Verdict(name, "blank", "not defined yet.\nRun its cell, and keep its name as given.")
     if str(getattr(namespace[name], "__module__", "")).startswith("solutions."):
-        return Verdict(name, "wrong", "this is the reference solution.", "imports-solutions")
-    return _in_time(name, namespace, lambda: judge(table, Local(name, namespace), explain))
+        return Verdict(name, "wrong", "this is the reference solution.", Slug.IMPORTS_SOLUTIONS)
+    return in_time(name, namespace, lambda subject: judge(load_table(name), subject, explain))
 
 
 def verdict_on(name: str, namespace: dict[str, Any]) -> Verdict:
@@ -73,6 +79,30 @@ def verdict_on(name: str, namespace: dict[str, Any]) -> Verdict:
     return verdict
 
 
+def _check(name: str, namespace: dict[str, Any]) -> _Checked:
+    """Right results get a ✓ only if the notebook, as it now reads, would give them in grading."""
+    history = _history if namespace is _history.namespace else History()
+    verdict = objections.out_of_date(name, history) or verdict_on(name, namespace)
+    if verdict.status != "right":
+        return _Checked(verdict, {})
+    used = reach(name, namespace)
+    code = history.code_behind([name, *used.names])
+    if name in code and code[name].failure:
+        return _Checked(objections.failed_cell(name, code[name]), {})
+    objection = objections.lost_helper(name, used.names, history) or objections.foreign_library(
+        name, used.libraries, history
+    )
+    return _Checked(objection or verdict, code)
+
+
+def _record(checks: list[_Checked]) -> None:
+    ticks = [each.tick for each in checks if each.verdict.status == "right"]
+    if ticks and _history.runs:
+        from IPython.display import display
+
+        display({"text/plain": ""}, metadata=as_metadata(ticks), raw=True)
+
+
 def _locate(answer: Answer) -> tuple[str, dict[str, Any]]:
     """An answer's name and its notebook: the one that called `check` or `ready`."""
     if isinstance(answer, str):
@@ -80,17 +110,42 @@ def _locate(answer: Answer) -> tuple[str, dict[str, Any]]:
     if not hasattr(answer, "__globals__"):
         raise TypeError('Give the name of the exercise in quotes, as in check("predict").')
     home = answer.__globals__
-    return answer.__name__, home if home.get(answer.__name__) is answer else {
-        answer.__name__: answer
-    }
+    if home.get(answer.__name__) is answer:
+        return answer.__name__, home
+    return answer.__name__, {answer.__name__: answer}
 
 
-def check(answer: Answer) -> None:
-    """Say whether the answer with this name is right and, if it isn't, what went wrong."""
-    verdict = verdict_on(*_locate(answer))
-    if verdict.status != "right" and "NBGRADER_EXECUTION" in os.environ:
-        raise CheckFailed(verdict)
-    print(verdict)
+def _show_scorecard(namespace: dict[str, Any]) -> None:
+    """An answer counts as it stood at its check, so a later experiment doesn't take its ✓ away."""
+    checks, redefined = [], []
+    for name in answers_of_lesson(_checked, namespace):
+        earned = next((each for each in _checked.get(name, {}).values() if each.stands), None)
+        if earned and name in earned.code and namespace is _history.namespace:
+            if _history.last_attempt(name) is not _history.latest(earned.code[name]):
+                redefined.append(name)
+        else:
+            earned = _check(name, namespace)
+        checks.append(earned)
+    print(scorecard([each.verdict for each in checks], redefined))
+    _record(checks)
+
+
+def check(answer: Answer | None = None) -> None:
+    """Say whether the answer with this name is right and, if it isn't, what went wrong.
+
+    With no name, show the scorecard of the whole lesson.
+    """
+    if answer is None:
+        _show_scorecard(sys._getframe(1).f_globals)
+        return
+    name, namespace = _locate(answer)
+    checked = _check(name, namespace)
+    if namespace is _history.namespace:
+        _checked.setdefault(name, {})[_history.current_cell] = checked
+    if checked.verdict.status != "right" and "NBGRADER_EXECUTION" in os.environ:
+        raise CheckFailed(checked.verdict)
+    print(checked.verdict)
+    _record([checked])
 
 
 def ready(*answers: Answer) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from fitline.checking.compare import agree, same_fingerprints
 from fitline.checking.patterns import Pattern, find_patterns
 from fitline.checking.shapes import reshaped
+from fitline.checking.slugs import Slug
 from fitline.checking.table import Finding, Table
 from fitline.checking.values import Parts
 
@@ -73,7 +74,8 @@ def explain_numbers(table: Table, results: Results, called: Collection[str] = ()
             continue
         theirs = ", ".join(table.returns[order.index(i)] for i in range(count))
         swap = Finding(
-            "swapped-results", f"It returns ({theirs}). The order is ({', '.join(table.returns)})."
+            Slug.SWAPPED_RESULTS,
+            f"It returns ({theirs}). The order is ({', '.join(table.returns)}).",
         )
         if all(agree(m, case.expected) for m, case in zip(moved, table.cases, strict=True)):
             return Explanation("the right values come back in the wrong order.", ((swap,),))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fitline.checking.compare import close
+from fitline.checking.slugs import Slug
 from fitline.checking.table import Finding, Table
 from fitline.checking.values import Args, Parts
 
@@ -29,14 +30,16 @@ _GROWTH: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "n²": lambda n: n * n,
 }
 _BY_GROWTH = {
-    "n": Finding("sum-not-mean", "A sum over the n values has not been divided by n."),
+    "n": Finding(Slug.SUM_NOT_MEAN, "A sum over the n values has not been divided by n."),
     "1/n": Finding(
-        "divided-by-n-twice", "There is one division by n too many. A mean has its own."
+        Slug.DIVIDED_BY_N_TWICE, "There is one division by n too many. A mean has its own."
     ),
-    "n/(n − 1)": Finding("n-minus-one", "Something is divided by n − 1 where it should be n."),
-    "(n − 1)/n": Finding("n-minus-one", "n − 1 is used in a place where it should be n."),
-    "n/(n + 1)": Finding("n-plus-one", "Something is divided by n + 1 where it should be n."),
-    "n²": Finding("multiplied-by-n", "A sum is multiplied by n where it should be divided by it."),
+    "n/(n − 1)": Finding(Slug.N_MINUS_ONE, "Something is divided by n − 1 where it should be n."),
+    "(n − 1)/n": Finding(Slug.N_MINUS_ONE, "n − 1 is used in a place where it should be n."),
+    "n/(n + 1)": Finding(Slug.N_PLUS_ONE, "Something is divided by n + 1 where it should be n."),
+    "n²": Finding(
+        Slug.MULTIPLIED_BY_N, "A sum is multiplied by n where it should be divided by it."
+    ),
 }
 
 
@@ -75,17 +78,19 @@ def _name_factor(c: float, growth: str) -> Pattern:
     if not growth and number == "−1":
         return Pattern(
             "right but for the sign",
-            Finding("wrong-sign", "Look for a subtraction the wrong way round, or a stray minus."),
+            Finding(
+                Slug.WRONG_SIGN, "Look for a subtraction the wrong way round, or a stray minus."
+            ),
         )
     if growth == "n" and 1 / c > 2.5 and abs(1 / c - round(1 / c)) < 1e-6 / c:
         size = round(1 / c)
         return Pattern(
             f"exactly n/{size} times the right value",
             Finding(
-                "hard-coded-size", f"It divides by {size}, whatever n is. Take n from the data."
+                Slug.HARD_CODED_SIZE, f"It divides by {size}, whatever n is. Take n from the data."
             ),
         )
-    constant = Finding("constant-factor", f"Look for where a factor of {number} comes from.")
+    constant = Finding(Slug.CONSTANT_FACTOR, f"Look for where a factor of {number} comes from.")
     if not growth:
         return Pattern(f"exactly {number} times the right value", constant)
     slug, text = _BY_GROWTH[growth]
@@ -106,25 +111,25 @@ def _transformed(pairs: Pairs) -> Pattern | None:
         )
 
     if holds(np.zeros_like):
-        return Pattern("always 0", Finding("always-zero", "Check that it is ever updated."))
+        return Pattern("always 0", Finding(Slug.ALWAYS_ZERO, "Check that it is ever updated."))
     fractional = any((expected % 1).any() for _, expected in pairs)
     if fractional and (holds(np.trunc) or holds(np.floor)):
         advice = "`int()`, `//` and arrays of whole numbers all drop the fraction."
-        return Pattern("cut to a whole number", Finding("integer-truncation", advice))
+        return Pattern("cut to a whole number", Finding(Slug.INTEGER_TRUNCATION, advice))
     for digits in range(6):
         if holds(methodcaller("round", digits)):
             advice = "Return the exact value, and round only when you print."
-            return Pattern(f"rounded to {digits} decimal places", Finding("rounded", advice))
+            return Pattern(f"rounded to {digits} decimal places", Finding(Slug.ROUNDED, advice))
     if holds(lambda expected: np.maximum(expected, 0)):
         advice = "A value below 0 is a real result here. Look for a `max`, a `clip` or an `if`."
-        return Pattern("never below 0", Finding("clipped-at-zero", advice))
+        return Pattern("never below 0", Finding(Slug.CLIPPED_AT_ZERO, advice))
     if holds(np.abs):
         advice = "The sign carries meaning here. Look for an `abs`, or the root of a square."
-        return Pattern("never negative", Finding("sign-dropped", advice))
+        return Pattern("never negative", Finding(Slug.SIGN_DROPPED, advice))
     gap = float(np.mean(pairs[0][0] - pairs[0][1])) if pairs[0][0].size else 0.0
     if holds(lambda expected: expected + gap):
         advice = "Look for a total that starts at the wrong value, or a missing or extra term."
-        return Pattern(f"always off by {_number(gap)}", Finding("constant-offset", advice))
+        return Pattern(f"always off by {_number(gap)}", Finding(Slug.CONSTANT_OFFSET, advice))
     return None
 
 
@@ -157,7 +162,7 @@ def only_size(
             if alone and (among is None or (min(good) > 2 and min(good) in among)):
                 what = "values" if len(shapes[0]) == 1 else ("rows", "columns")[min(axis, 1)]
                 return Finding(
-                    "hard-coded-size",
+                    Slug.HARD_CODED_SIZE,
                     f"It is right when `{name}` has {good.pop()} {what}, and at no other size. "
                     "Look for a size that is typed in, or taken from the wrong place.",
                 )

@@ -3,6 +3,7 @@
 from typing import Any
 
 from fitline.checking.calls import Outcome
+from fitline.checking.slugs import Slug
 from fitline.checking.table import Case, Finding, Table
 from fitline.checking.values import Parts
 
@@ -24,21 +25,22 @@ def misshapen(table: Table, case: Case, outcome: Outcome, got: Parts | None) -> 
     if outcome.value is None:
         advice = "`print` only shows a value; " if outcome.printed else "Every path needs one: "
         return Finding(
-            "nothing-returned", f"It reaches no `return`. {advice}`return` hands the result back."
+            Slug.NOTHING_RETURNED,
+            f"It reaches no `return`. {advice}`return` hands the result back.",
         )
     wanted = ", ".join(table.returns)
     if got is None:
         odd = _oddity(outcome.value)
         if odd == "a function":
             return Finding(
-                "function-not-called", "It returns a function. Add the brackets that call it."
+                Slug.FUNCTION_NOT_CALLED, "It returns a function. Add the brackets that call it."
             )
         if odd:
-            return Finding("not-numbers", f"It should return numbers ({wanted}), not {odd}.")
-        return Finding("wrong-shape", f"It returns values of different shapes. Return {wanted}.")
+            return Finding(Slug.NOT_NUMBERS, f"It should return numbers ({wanted}), not {odd}.")
+        return Finding(Slug.WRONG_SHAPE, f"It returns values of different shapes. Return {wanted}.")
     if len(got) != len(case.expected):
         return Finding(
-            "wrong-number-of-results",
+            Slug.WRONG_NUMBER_OF_RESULTS,
             f"It should return {len(case.expected)} values ({wanted}), and it returns {len(got)}.",
         )
     for name, part, expected in zip(table.returns, got, case.expected, strict=True):
@@ -46,29 +48,31 @@ def misshapen(table: Table, case: Case, outcome: Outcome, got: Parts | None) -> 
             continue
         said = f"`{name}` should be {_describe(expected.shape)}, and it is {_describe(part.shape)}."
         if part.ndim == 2 and part.shape == expected.shape[::-1]:
-            return Finding("transposed", f"{said} Its rows and columns have changed places.")
+            return Finding(Slug.TRANSPOSED, f"{said} Its rows and columns have changed places.")
         if part.squeeze().shape == expected.squeeze().shape and part.ndim > expected.ndim > 0:
             return Finding(
-                "column-shape",
+                Slug.COLUMN_SHAPE,
                 f"{said} The extra dimension matters: a column minus a flat array is a "
                 "whole table.",
             )
         if part.size == 1 and not expected.shape:
-            return Finding("array-for-number", f"{said} Take the number out of its array.")
+            return Finding(Slug.ARRAY_FOR_NUMBER, f"{said} Take the number out of its array.")
         if part.ndim == 2 and part.shape[0] == part.shape[1] and expected.ndim < 2:
             return Finding(
-                "column-broadcast",
+                Slug.COLUMN_BROADCAST,
                 f"{said} Combining a column (n, 1) with a flat array (n,) pairs every value with "
                 "every other.",
             )
         if not expected.shape:
-            return Finding("not-reduced", f"{said} Its values still have to be combined into one.")
+            return Finding(
+                Slug.NOT_REDUCED, f"{said} Its values still have to be combined into one."
+            )
         if not part.shape:
             return Finding(
-                "single-number",
+                Slug.SINGLE_NUMBER,
                 f"{said} Look for a sum or a mean over too much, or a loop that keeps one value.",
             )
-        return Finding("wrong-shape", said)
+        return Finding(Slug.WRONG_SHAPE, said)
     return None
 
 

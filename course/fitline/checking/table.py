@@ -1,7 +1,7 @@
 """What a check knows about an exercise: inputs and outputs, but no code."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -46,6 +46,17 @@ class Table:
     errors: dict[str, Finding] = field(default_factory=dict)  # by a pattern for "Kind: message"
     sensitive: tuple[int, ...] = ()  # the arguments on which every probed result depends
     tolerance: float = TOLERANCE
+    ready_made: tuple[str, ...] = ()  # library functions that do the very thing asked for
+    edges: int = 0  # how many cases, at the end, are the exercise's fixed extremes
+
+    @property
+    def ordinary(self) -> int:
+        return len(self.cases) - self.edges
+
+    def first(self, count: int) -> "Table":
+        """The first cases, with the variants that are known by just these."""
+        variants = tuple(variant for variant in self.variants if len(variant.prints) == count)
+        return replace(self, cases=self.cases[:count], variants=variants, edges=0)
 
     @cached_property
     def calls(self) -> tuple[Args, ...]:
@@ -90,4 +101,5 @@ def load_table(name: str) -> Table | Choices:
         ),
         {pattern: mistakes[i] for pattern, i in data["errors"].items()},
         tuple(data["sensitive"]),
+        edges=data.get("edges", 0),
     )

@@ -6,9 +6,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from fitline.checking.calls import Outcome
+from fitline.checking.calls import Failure, Outcome
 from fitline.checking.table import Case, Table
 
+SIGNS = {"right": "✓", "wrong": "✗", "blank": "…"}
 _SHOWN = 8  # values of one array
 
 
@@ -20,17 +21,17 @@ class Verdict:
     mistake: str = ""  # "a+b" is both at once, "a/b" is one of two that behave alike
     example: str = ""
     from_numbers: bool = False  # whether the mistake was recognised by the values returned
+    failure: Failure | None = None  # the exception behind it
 
     def __str__(self) -> str:
-        sign = {"right": "✓", "wrong": "✗", "blank": "…"}[self.status]
-        first, *rest = f"{sign} {self.name}: {self.message}".splitlines()
+        first, *rest = f"{SIGNS[self.status]} {self.name}: {self.message}".splitlines()
         lines = [
             textwrap.fill(line, 90, subsequent_indent="  ")
             for line in [first, *("  " + r for r in rest)]
         ]
-        return "\n".join(lines) + ("\n\n" + textwrap.indent(self.example, "  ")) * bool(
-            self.example
-        )
+        if self.example:
+            lines += ["", textwrap.indent(self.example, "  ")]
+        return "\n".join(lines)
 
 
 def _show(value: Any, digits: int) -> str:
