@@ -35,7 +35,6 @@ def course_policy(course: Course, masters: Mapping[str, Master]) -> Policy:
 def inbox_terms(policy: Policy) -> Terms:
     return Terms(
         zones={lesson: policy.timezone_of(lesson) for lesson in policy.worth},
-        dated=policy.deadlines.keys(),
         notebook_mb=policy.limits.notebook_mb,
     )
 
@@ -44,7 +43,10 @@ def _standing(found: Submission, policy: Policy) -> Standing:
     seconds = found.submitted_at
     at = None if seconds is None else datetime.fromtimestamp(seconds, UTC)
     late = policy.late_fraction(found.lesson, found.student_id, at, found.late)
-    return Standing(found.name, seconds, late, found.notes, found.doubts)
+    doubts = found.doubts
+    if found.time_unreadable and policy.due(found.lesson):
+        doubts += ("timestamp.txt holds no time that can be read, so lateness is unknown.",)
+    return Standing(found.name, seconds, late, found.notes, doubts)
 
 
 def _with_progress(students: Collection[str]) -> Iterable[str]:

@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -34,15 +35,20 @@ def _test(answer: Answer, lesson: str, policy: Policy) -> dict[str, Any]:
     }
 
 
+def _earlier_score(root: Path) -> float:
+    """That of the last upload which got one. A run that failed got none, whatever it shows."""
+    metadata = root / "submission_metadata.json"
+    said = json.loads(metadata.read_bytes()) if metadata.exists() else {}
+    scored = [
+        (datetime.fromisoformat(upload["submission_time"]), float(upload["score"]))
+        for upload in said.get("previous_submissions") or ()
+        if upload.get("score") is not None and not upload.get("autograder_error")
+    ]
+    return max(scored)[1] if scored else 0.0
+
+
 def _ungradable(root: Path, problem: str) -> dict[str, Any]:
     """Gradescope insists on a score, so the last one that the student had is carried over."""
-    metadata = root / "submission_metadata.json"
-    earlier = (
-        json.loads(metadata.read_bytes()).get("previous_submissions", [])
-        if metadata.exists()
-        else []
-    )
-    last: dict[str, Any] = max(earlier, key=lambda s: s["submission_time"], default={})
     output = (
         f"NOT GRADED. {problem}\nUpload the .ipynb file again. Any earlier score stands until then."
     )
@@ -52,7 +58,7 @@ def _ungradable(root: Path, problem: str) -> dict[str, Any]:
         "output": output,
         "visibility": "visible",
     }
-    return {"score": float(last.get("score") or 0), "output": output, "tests": [test]}
+    return {"score": _earlier_score(root), "output": output, "tests": [test]}
 
 
 def results(root: Path, course: Course) -> dict[str, Any]:
@@ -64,6 +70,8 @@ def results(root: Path, course: Course) -> dict[str, Any]:
     found = receive(course, masters, Delivery(), inbox_terms(policy)).submissions_of(_STUDENT)
     submission = next(s for s in found if s.lesson == lesson)
     result = Result(problem=submission.problem)
+    if not (result.problem or submission.worked) and _earlier_score(root):
+        result = Result(problem=f"The notebook is blank, or is no copy of {lesson}.")
     if not result.problem:
         limits = replace(policy.limits, memory_mb=min(policy.limits.memory_mb, _MEMORY_MB))
         seed, hidden = seed_for(course.secret, lesson), (str(root / "source"), str(course.root))

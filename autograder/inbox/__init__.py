@@ -1,8 +1,11 @@
-"""Files in, one submission per student and lesson out."""
+"""Files in, one submission per student and lesson out.
 
-from autograder.inbox.delivery import Delivery, Terms
-from autograder.inbox.matching import Student, class_list
-from autograder.inbox.receiving import Inbox, receive
-from autograder.inbox.submissions import Submission
+A delivery is listed (`sources`), grouped into what each student handed in (`handins`, `students`)
+and split by lesson (`sorting`). Every attempt is kept (`history`), and `decision` picks from them.
+"""
 
-__all__ = ["Delivery", "Inbox", "Student", "Submission", "Terms", "class_list", "receive"]
+from autograder.inbox.delivery import Delivery, Parcel, Terms
+from autograder.inbox.receiving import Inbox, Submission, receive
+from autograder.inbox.students import Student, class_list
+
+__all__ = ["Delivery", "Inbox", "Parcel", "Student", "Submission", "Terms", "class_list", "receive"]

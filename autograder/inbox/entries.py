@@ -1,5 +1,6 @@
 """Lists the files in a folder or a zip, and in the zips within it, without unpacking them."""
 
+import io
 import re
 import shutil
 import stat
@@ -7,18 +8,22 @@ import tempfile
 import threading
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 from lzma import LZMAError
 from pathlib import Path
 from typing import IO
 
 from autograder.errors import FitlineError
+from autograder.inbox.names import is_notebook
+from autograder.inbox.receipt import RECEIPT
+from autograder.results import FileFate
 
 MAX_BYTES = 10_000_000_000
 MAX_ENTRIES = 200_000
 MAX_NESTING = 2
+CHUNK = 1 << 20
 MAX_FOLDERS, MAX_NAME = 40, 400  # in one path; no real one comes near either
 # zipfile has no one exception for an archive that it can't unpack.
 DAMAGE = (zipfile.BadZipFile, zlib.error, LZMAError, EOFError, OSError, RuntimeError, ValueError)
@@ -35,26 +40,37 @@ class Entry:
     open: Callable[[], IO[bytes]]
     crc: int | None = None  # known without reading, in a zip
     skip: str = ""  # why it is nobody's work
-    problem: str = ""  # why this zip was not opened
+    problem: str = ""  # why it can't be opened, as a phrase to follow its name
+
+    @property
+    def name(self) -> str:
+        """Its path within the source, for showing only."""
+        return _shown("/".join(self.parts))
 
     @property
     def path(self) -> str:
         """For showing only."""
-        return "/".join((str(self.source), *self.parts)).encode(errors="replace").decode()
+        return _shown("/".join((str(self.source), *self.parts)))
 
 
 class Lister:
-    """Lists one source. Its entries can be opened until `close`, and its limits are shared."""
+    """Lists one source. Its entries can be opened until it is left, and its limits are shared."""
 
     def __init__(self, source: Path, scratch: Path) -> None:
         self.source, self.scratch = source, scratch
         self.bytes_left, self.entries_left = MAX_BYTES, MAX_ENTRIES
         self.archives: dict[Path, zipfile.ZipFile] = {}
         self._opening = threading.Lock()
+        self._spills: list[Path] = []
 
-    def close(self) -> None:
+    def __enter__(self) -> "Lister":
+        return self
+
+    def __exit__(self, *error: object) -> None:
         while self.archives:
             self.archives.popitem()[1].close()
+        while self._spills:
+            self._spills.pop().unlink()
 
     def archive(self) -> list[Entry]:
         """The source itself is a zip. Unlike one student's zip, a bad one stops the run."""
@@ -64,11 +80,16 @@ class Lister:
             raise FitlineError(f"{self.source} {error}.") from None
 
     def folder(self, parts: tuple[str, ...] = (), without: Path | None = None) -> Iterator[Entry]:
+        """The files at any depth. `unzipped` then opens the zips among them."""
         folder = self.source.joinpath(*parts)
         try:
             names = sorted(child.name for child in folder.iterdir())
         except OSError as error:
-            raise FitlineError(f"The folder {folder} can't be read: {error.strerror}.") from None
+            problem = f"can't be read: {error.strerror}"
+            if not parts:
+                raise FitlineError(f"The folder {folder} {problem}.") from None
+            names = []
+            yield Entry(self.source, parts, 0, io.BytesIO, problem=problem)
         for name in names:
             yield from self.child((*parts, name), without)
 
@@ -76,20 +97,24 @@ class Lister:
         path = self.source.joinpath(*parts)
         status = path.lstat()
         if not stat.S_ISDIR(status.st_mode) or len(parts) > MAX_FOLDERS:
-            skip = _reason_to_skip(parts, status.st_mode)
-            entry = Entry(self.source, parts, status.st_size, partial(open_file, path), skip=skip)
-            yield from self._opened(entry, 0, path)
+            skip = _reason_to_skip(parts)
+            entry = Entry(self.source, parts, status.st_size, lambda: path.open("rb"), skip=skip)
+            yield _unless_link(entry, status.st_mode)
         elif not (without and without.samefile(path)):
             yield from self.folder(parts, without)
 
-    def _opened(self, entry: Entry, depth: int, path: Path | None = None) -> list[Entry]:
+    def unzipped(self, files: Iterable[Entry]) -> list[Entry]:
+        return [entry for file in files for entry in self._opened(file, 0)]
+
+    def _opened(self, entry: Entry, depth: int) -> list[Entry]:
         """A zip's files. Any other file, or a zip that gives nothing, stands for itself."""
-        if entry.skip or not entry.parts[-1].lower().endswith(".zip"):
+        if entry.skip or entry.problem or not entry.parts[-1].lower().endswith(".zip"):
             return [entry]
         try:
             if depth > MAX_NESTING:
                 raise FitlineError(f"is a zip nested more than {MAX_NESTING} deep")
-            members = self._members(path or self._spilled(entry), entry.parts, depth)
+            path = self._spilled(entry) if depth else self.source.joinpath(*entry.parts)
+            members = self._members(path, entry.parts, depth)
         except FitlineError as error:
             return [replace(entry, problem=str(error))]
         if all(member.skip for member in members):
@@ -103,6 +128,7 @@ class Lister:
                 entry.open() as file,
                 tempfile.NamedTemporaryFile(dir=self.scratch, delete=False) as copy,
             ):
+                self._spills.append(Path(copy.name))
                 shutil.copyfileobj(file, copy)
         except DAMAGE as error:
             raise FitlineError(f"can't be unpacked ({error})") from None
@@ -128,12 +154,12 @@ class Lister:
             name = _name(member)
             inner = tuple(part for part in name.split("/") if part not in ("", "."))
             if inner and not name.endswith("/"):
-                skip = _reason_to_skip(inner, member.external_attr >> 16)
+                skip = _reason_to_skip(inner)
                 opener = partial(self._open, path, member)
                 entry = Entry(
                     self.source, above + inner, member.file_size, opener, member.CRC, skip
                 )
-                entries += self._opened(entry, depth + 1)
+                entries += self._opened(_unless_link(entry, member.external_attr >> 16), depth + 1)
         return entries
 
     def _open(self, path: Path, member: zipfile.ZipInfo) -> IO[bytes]:
@@ -150,8 +176,46 @@ class Lister:
         return self.archives[path]
 
 
-def open_file(path: Path) -> IO[bytes]:
-    return path.open("rb")
+def set_aside(entries: Sequence[Entry]) -> tuple[list[Entry], list[FileFate]]:
+    """The files that may be someone's work, and the fates of the rest."""
+    helpers = {e.parts[:-1] for e in entries if e.parts[-2:] == ("fitline", "__init__.py")}
+    kept, fates = [], {}
+    for entry in entries:
+        folders = (entry.parts[: i + 1] for i, part in enumerate(entry.parts) if part == "fitline")
+        helper = next(filter(helpers.__contains__, folders), None)
+        if helper and not is_notebook(entry.parts[-1]):
+            fates[f"{replace(entry, parts=helper).path}/"] = "It is the hand-out's own folder."
+        elif not entry.skip:
+            kept.append(entry)
+        elif entry.parts[-1] != RECEIPT:
+            fates[entry.path] = entry.skip
+    return kept, [FileFate(path, "ignored", reason) for path, reason in fates.items()]
+
+
+def chunks(entry: Entry) -> Iterator[bytes]:
+    with entry.open() as file:
+        yield from iter(partial(file.read, CHUNK), b"")
+
+
+def checksum(entry: Entry) -> int:
+    """The one that zips use, so that a download is the same zipped and unzipped."""
+    if entry.crc is not None:
+        return entry.crc
+    try:
+        return reduce(lambda crc, chunk: zlib.crc32(chunk, crc), chunks(entry), 0)
+    except OSError:
+        return -1
+
+
+def _unless_link(entry: Entry, mode: int) -> Entry:
+    """A link could lead to the solutions, and a device may never end."""
+    if stat.S_IFMT(mode) in (0, stat.S_IFREG):
+        return entry
+    return replace(entry, size=0, open=io.BytesIO, problem="is a link or a device, not a file")
+
+
+def _shown(path: str) -> str:
+    return path.encode(errors="replace").decode()
 
 
 def _stated_count(path: Path) -> int:
@@ -172,13 +236,11 @@ def _name(member: zipfile.ZipInfo) -> str:
     return name.replace("\\", "/")
 
 
-def _reason_to_skip(parts: tuple[str, ...], mode: int) -> str:
+def _reason_to_skip(parts: tuple[str, ...]) -> str:
     if ".." in parts:
         return "Its path leads out of the archive."
     if len(parts) > MAX_FOLDERS or max(map(len, parts)) > MAX_NAME:
         return "Its path is too long."
-    if stat.S_IFMT(mode) not in (0, stat.S_IFREG):
-        return "It is a link or a device, not a file."
     if ".ipynb_checkpoints" in parts:
         return "It is one of Jupyter's checkpoints."
     return "It is a hidden or system file." if any(map(_CLUTTER.fullmatch, parts)) else ""

@@ -4,10 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 
-from autograder.course import Course
-from autograder.inbox.receipt import Receipt, read_receipt
-from autograder.inbox.roster import read_people, roster_path
-from autograder.lms.ids import folded, safe_id, words
+from autograder.inbox.receipt import Receipt
+from autograder.lms.ids import folded, safe_id, squashed, words
 from autograder.lms.model import Lms, Person
 from autograder.lms.systems import systems
 
@@ -35,11 +33,7 @@ def match(
         person_keys: Callable[[Person], Iterable[str]],
         by_name: bool = False,
     ) -> None:
-        index = defaultdict(set)
-        for person in people:
-            for key in filter(None, person_keys(person)):
-                index[key].add(person)
-        claims = defaultdict(list)
+        index, claims = _index(people, person_keys), defaultdict(list)
         for student in set(among) - matches.keys():
             candidates = {person for key in student_keys(student) for person in index.get(key, ())}
             if len(candidates) == 1:
@@ -61,10 +55,25 @@ def match(
     return matches
 
 
+def _index(
+    people: Iterable[Person], keys: Callable[[Person], Iterable[str]]
+) -> dict[str, set[Person]]:
+    index = defaultdict(set)
+    for person in people:
+        for key in filter(None, keys(person)):
+            index[key].add(person)
+    return index
+
+
 def _differ(receipt: Receipt, person: Person) -> bool:
-    """An id that is in no gradebook can equal another kind of id by chance. The names then tell."""
+    """An id can equal another kind of id, such as a group's, by chance. The names then tell."""
     lms = systems().get(receipt.lms)
-    if not lms or lms.user_in_sheet or not receipt.name or not person.name:
+    if not lms or not receipt.name:
+        return False
+    if person.called and receipt.user == person.user:
+        given = squashed(receipt.name)
+        return not any(x in given for name in person.called for x in _spellings(name))
+    if lms.user_in_sheet or not person.name:
         return False
     return not _spellings(receipt.name) & _spellings(person.name)
 
@@ -84,31 +93,16 @@ def _spellings(name: str) -> set[str]:
     return {"".join(parts[start:] + parts[:start]) for start in range(len(parts))}
 
 
-@dataclass(frozen=True)
-class Student:
-    name: str = ""  # as the roster has it
-    other_ids: tuple[str, ...] = ()  # logins, registry numbers and e-mail addresses
-    on_roster: bool = False
+class Directory:
+    """Finds the one person who goes by an id, a login, an e-mail address or a whole name."""
 
+    def __init__(self, people: Collection[Person]) -> None:
+        self._exact = _index(people, lambda person: [person.student_id, safe_id(person.student_id)])
+        self._ids = _index(people, _loose_ids)
+        self._names = _index(people, lambda person: _spellings(person.name))
 
-def class_list(course: Course) -> dict[str, Student]:
-    """The roster's students and all who have handed something in, by the id of their work."""
-    filed = {folder.name: Student() for folder in course.root.glob("submitted/[!.]*/")}
-    if not roster_path(course).is_file():
-        return dict(sorted(filed.items()))
-    lms, people = read_people(roster_path(course))
-    users = {person.user for person in people}
-    students: dict[str, Receipt] = {}
-    for lesson in course.lessons:
-        for folder in course.root.glob(f"submitted/*/{lesson}/"):
-            known = students.get(folder.parent.name)
-            # Only one of a Moodle student's ids is in the worksheet that serves as the roster.
-            if known is None or not known.lms or (lms and known.user not in users):
-                students[folder.parent.name] = read_receipt(folder)
-    matches = match(students, people, lms, strict=bool(lms and not lms.user_per_assignment))
-    filed_as = {found.person: student for student, found in matches.items()}
-    for person in people:
-        student = filed_as.get(person) or safe_id(person.student_id)
-        others = tuple(key for key in (person.student_id, *person.ids) if key != student)
-        filed[student] = Student(person.name, tuple(dict.fromkeys(others)), on_roster=True)
-    return dict(sorted(filed.items()))
+    def find(self, text: str) -> Person | None:
+        # A short number with a zero in front is likelier a lesson's than a student's.
+        key = text if text.isdigit() and len(text) < 3 else _loose(text)
+        found = self._exact.get(text) or self._ids.get(key) or self._names.get(squashed(text))
+        return next(iter(found)) if found and len(found) == 1 else None

@@ -10,7 +10,7 @@ _SUFFIX = re.compile(
     r"(\.ipynb)?\.(ipynb|json|txt|zip|pdf|html?|py|docx?|rar|7z|tar|tgz|tar\.gz)$", re.I
 )
 _NOTEBOOK = re.compile(r"\.ipynb(\.\w+)?$", re.I)
-_DOCUMENT = re.compile(r"\.(pdf|html?|docx?|zip|rar|7z|tar|tgz|gz)$", re.I)
+_DOCUMENT = re.compile(r"\.(pdf|html?|docx?|py|json|zip|rar|7z|tar|tgz|gz)$", re.I)
 _COPY = re.compile(r"^copy of |( ?\(\d+\)|[ _-]+copy ?\d*)+$", re.I)
 # Words that people put in the names of files and folders, and that are nobody's name.
 _COMMON = re.compile(
@@ -27,9 +27,9 @@ def is_notebook(name: str) -> bool:
     return bool(_NOTEBOOK.search(name))
 
 
-def is_document(name: str) -> bool:
-    """Whether it is the kind of file that gets handed in when a notebook was asked for."""
-    return bool(_DOCUMENT.search(name))
+def may_hold_work(name: str) -> bool:
+    """Whether it is a notebook, or the kind of file that gets handed in when one was asked for."""
+    return is_notebook(name) or bool(_DOCUMENT.search(name))
 
 
 def stem(name: str) -> str:

@@ -1,39 +1,64 @@
-"""The hidden file beside a submission that says where it came from."""
+"""The hidden file beside an attempt that says where it came from."""
 
 import json
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, get_origin
 
-from autograder.course import write_file
+from autograder.course import Course, write_file
 
 RECEIPT = ".receipt.json"
 
 
 @dataclass(frozen=True)
 class Receipt:
-    name: str = ""  # the student's, as the LMS gave it
-    late: bool = False  # the LMS's own flag
     notes: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()  # reasons for a person to look
+    # What the LMS said.
     lms: str = ""
-    user: str = ""  # the LMS's id for the student
+    name: str = ""
+    user: str = ""  # its id for the student
     aliases: tuple[str, ...] = ()
-    prefix: str = ""  # the LMS's part of the file's name
-    local_time: str = ""  # as the LMS gave it, kept in case the course's time zone is corrected
-    serial: int = 0  # the LMS's count of uploads, which orders attempts that have no time
+    group: bool = False  # the name and the id are those of the student's group
+    prefix: str = ""  # its part of the file's name
+    late: bool = False
+    local_time: str = ""  # kept in case the course's time zone is corrected
+    serial: int = 0  # its count of uploads, which orders attempts that have no time
+    # How the attempt came.
     stray: bool = False  # it was handed in for another lesson
+    unsure: bool = False  # it may have been
+    by_instructor: bool = False  # with --student
+    overrides: bool = False  # it was put in the place of all that came before, whatever their times
+    collected: float = 0.0  # when; the same for attempts of which neither came first
     digest: str = ""  # tells this attempt from others
-    passed_over: tuple[str, ...] = ()  # the digests of the attempts that don't count
-    spoiled: float | None = None  # the time or serial of a later attempt that held no work
+    origins: dict[str, str] = field(default_factory=dict)  # the path that each file came as
+    notebooks: tuple[str, ...] = ()  # the student's names for all that were handed in with it
+    problems: dict[str, str] = field(default_factory=dict)  # of files that could not be opened
+    state: str = ""  # a digest of the folder's files, to notice a change
+    number: int = 0  # in submitted/: which of the attempts in originals/ the folder holds
+
+    @property
+    def own(self) -> bool:
+        """Whether the attempt was handed in for its lesson."""
+        return not (self.stray or self.unsure)
 
 
-def _checked(receipt: Receipt) -> Receipt:
-    """Raises unless its text is text: through nbgrader's exchange a student can supply the file."""
-    single = (receipt.name, receipt.lms, receipt.user, receipt.local_time)
-    several = receipt.notes + receipt.doubts + receipt.aliases + receipt.passed_over
-    "".join(single + several).encode()
+_TYPES = {each.name: get_origin(each.type) or each.type for each in fields(Receipt)}
+
+
+def _checked(stored: dict[str, Any]) -> Receipt:
+    """Raises unless each value is of its type: a student can put such a file among their own."""
+    known: dict[str, Any] = {
+        k: tuple(v) if isinstance(v, list) else v for k, v in stored.items() if k in _TYPES
+    }
+    if any(type(value) is not _TYPES[key] for key, value in known.items()):
+        raise TypeError
+    receipt = Receipt(**known)
+    lists = receipt.notes + receipt.doubts + receipt.aliases + receipt.notebooks
+    tables = (*receipt.origins.values(), *receipt.problems.values())
+    "".join((receipt.name, receipt.user, receipt.prefix, *lists, *tables)).encode()
     if receipt.local_time:
         datetime.fromisoformat(receipt.local_time)
     return receipt
@@ -42,15 +67,33 @@ def _checked(receipt: Receipt) -> Receipt:
 def read_receipt(folder: Path) -> Receipt:
     """The defaults for a folder that was filled by hand or by nbgrader."""
     try:
-        fields: dict[str, Any] = json.loads((folder / RECEIPT).read_bytes())
-        fields |= {key: tuple(value) for key, value in fields.items() if isinstance(value, list)}
-        return _checked(Receipt(**fields))
+        return _checked(json.loads((folder / RECEIPT).read_bytes()))
     except (FileNotFoundError, NotADirectoryError):
         return Receipt()
-    except (ValueError, TypeError, AttributeError, OSError):
+    except (ValueError, TypeError, AttributeError, OSError, RecursionError):
         # One student's damaged file must not stop the class, nor quietly drop a late flag.
         return Receipt(doubts=(f"{RECEIPT} is damaged. Collect the download again.",))
 
 
 def write_receipt(folder: Path, receipt: Receipt) -> None:
-    write_file(folder / RECEIPT, json.dumps(vars(receipt)).encode())
+    said = {key: value for key, value in vars(receipt).items() if value}
+    write_file(folder / RECEIPT, json.dumps(said).encode())
+
+
+def kept_attempts(course: Course, student: str, lesson: str) -> list[Path]:
+    """Their numbered folders in originals/, as they were collected."""
+    try:
+        names = os.listdir(shelf := course.root / "originals" / student / lesson)  # noqa: PTH208
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    return [shelf / name for name in sorted(filter(str.isdecimal, names), key=int)]
+
+
+def lms_receipt(course: Course, student: str, lesson: str) -> Receipt:
+    """What the LMS last said of the student's work on a lesson, even if other work counts now."""
+    counting = read_receipt(course.submitted(student, lesson))
+    if counting.lms and counting.own:
+        return counting
+    kept = map(read_receipt, reversed(kept_attempts(course, student, lesson)))
+    known = [receipt for receipt in (counting, *kept) if receipt.lms]
+    return max(known, key=lambda receipt: receipt.own, default=Receipt())

@@ -1,54 +1,145 @@
-"""Takes in a delivery, and then gives each student's submissions."""
+"""Takes in a delivery, and then gives each student's submissions and each file's fate."""
 
+import shutil
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 from autograder.course import TIMESTAMP, Course
-from autograder.inbox.collecting import collect
+from autograder.errors import FitlineError
+from autograder.inbox.copies import Reader
+from autograder.inbox.decision import Decision, decide
 from autograder.inbox.delivery import Delivery, Terms
-from autograder.inbox.matching import Student, class_list
-from autograder.inbox.receipt import read_receipt
-from autograder.inbox.stamps import stamp_in
-from autograder.inbox.submissions import Submission, submissions_of
+from autograder.inbox.history import History
+from autograder.inbox.intake import Intake
+from autograder.inbox.roster import course_roster
+from autograder.inbox.stamps import follow_timezone, stamp_in
+from autograder.inbox.store import Store
+from autograder.inbox.students import Register, Student
+from autograder.notebooks.cells import Cell
 from autograder.notebooks.master import Master
 from autograder.results import FileFate
 
 
 @dataclass(frozen=True)
+class Submission:
+    """The work that counts for one student in one lesson."""
+
+    student_id: str
+    lesson: str
+    cells: tuple[Cell, ...]
+    problem: str  # why it can't be graded
+    worked: bool  # it is certainly this lesson, and not blank
+    notes: tuple[str, ...]
+    doubts: tuple[str, ...]
+    name: str  # the student's, as an LMS gave it
+    late: bool  # the LMS's own flag
+    submitted_at: float | None  # in seconds since 1970
+    local_time: str  # in ISO form, if that time is from an LMS's clock, which names no zone
+    time_unreadable: bool
+
+
+@dataclass(frozen=True)
 class Inbox:
-    course: Course
-    masters: Mapping[str, Master]
-    terms: Terms
     students: Mapping[str, Student]  # by id: the roster's, and all who have handed something in
-    fates: list[FileFate]  # complete once every student's submissions have been taken
+    _store: Store
+    _unfiled: list[FileFate]
+    _filed: list[FileFate] = field(default_factory=list)
+    _origins: set[str] = field(default_factory=set)
 
     def submissions_of(self, student: str) -> Iterator[Submission]:
-        if student.encode(errors="replace").decode() != student:
-            reason = "The folder's name is not UTF-8. Rename it."
-            self.fates.append(FileFate(f"submitted/{student}", "unassigned", reason))
-            return
-        course, limit = self.course, self.terms.notebook_mb
-        folders = [f for x in course.lessons if (f := course.submitted(student, x)).is_dir()]
-        for found in submissions_of(course, student, folders, self.masters, limit):
-            self.fates.extend(found.files)
-            receipt, seconds = read_receipt(found.folder), stamp_in(found.folder)
-            doubts = receipt.doubts + found.doubts
-            stamped = (found.folder / TIMESTAMP).exists()
-            if seconds is None and stamped and found.lesson in self.terms.dated:
-                doubts += ("timestamp.txt holds no time in ISO form, so lateness is unknown.",)
-            yield replace(
-                found,
-                name=receipt.name,
-                submitted_at=seconds,
-                late=receipt.late,
-                notes=receipt.notes + found.notes,
-                doubts=doubts,
-            )
+        """The student's folders in submitted/ don't change again once the first is given."""
+        histories = dict(sorted(self._store.histories(student).items()))
+        del self._store.opened[student]
+        decisions = [_settled(history) for history in histories.values()]
+        for history, decision in zip(histories.values(), decisions, strict=True):
+            self._filed.extend(_fates(student, history, decision))
+            self._origins.update(*(a.receipt.origins.values() for a in history.attempts))
+            yield _submission(student, history, decision)
+
+    @property
+    def fates(self) -> list[FileFate]:
+        """Complete once every student's submissions have been taken."""
+        # A nameless file that lies in submitted/ may since have been filed with --student.
+        left = (f for f in self._unfiled if f.fate != "unassigned" or f.path not in self._origins)
+        within = f"{self._store.course.root}/"
+        return [replace(f, path=f.path.removeprefix(within)) for f in (*left, *self._filed)]
 
 
 def receive(
     course: Course, masters: Mapping[str, Master], delivery: Delivery, terms: Terms
 ) -> Inbox:
     """File the delivery in the course. The caller holds the course's lock."""
-    fates = collect(course, delivery, masters, terms)
-    return Inbox(course, masters, terms, class_list(course), fates)
+    register = Register(course, course_roster(course))
+    scratch = course.identity.with_name("collecting")
+    store = Store(course, Reader(masters, terms.notebook_mb, scratch), terms.zones)
+    shutil.rmtree(scratch, ignore_errors=True)  # what a killed run left
+    try:
+        scratch.mkdir()
+        follow_timezone(course, terms.zones)
+        fates = list(Intake(store, register).take(delivery))
+        for histories in store.opened.values():
+            for history in histories.values():
+                _settled(history)
+    except OSError as error:
+        raise FitlineError(f"Collecting stopped: {error}. It is safe to run it again.") from None
+    finally:
+        store.reader.discard_unpacked()
+    return Inbox(register.students(), store, fates)
+
+
+def _settled(history: History) -> Decision:
+    decision = decide(history.attempts)
+    history.show(decision.attempt)
+    return decision
+
+
+def _submission(student: str, history: History, decision: Decision) -> Submission:
+    receipt, choice = decision.attempt.receipt, decision.choice
+    at = stamp_in(history.folder, history.zone)  # where the instructor may have corrected it
+    local = receipt.local_time and datetime.fromisoformat(receipt.local_time)
+    untouched = local and at and local.replace(tzinfo=history.zone).timestamp() == at.timestamp()
+    names = (a.receipt.name for a in (decision.attempt, *history.attempts) if not a.receipt.group)
+    return Submission(
+        student,
+        history.lesson,
+        cells=choice.copy.notebook.cells if choice.copy and choice.copy.notebook else (),
+        problem=choice.problem,
+        worked=choice.worked,
+        notes=receipt.notes + choice.notes,
+        doubts=tuple(dict.fromkeys(receipt.doubts + decision.doubts + choice.doubts)),
+        name=next(filter(None, names), ""),
+        late=receipt.late,
+        submitted_at=at.timestamp() if at else None,
+        local_time=receipt.local_time if untouched else "",
+        time_unreadable=at is None and (history.folder / TIMESTAMP).exists(),
+    )
+
+
+def _fates(student: str, history: History, decision: Decision) -> Iterator[FileFate]:
+    """A file in submitted/ is listed there, and any other under the path that it came as."""
+    counting, choice = decision.attempt, decision.choice
+    whose = FileFate("", "ignored", "", student, history.lesson)
+    for copy in counting.copies:
+        path = f"{history.folder}/{copy.name}"
+        if copy is choice.copy:
+            fate = replace(whose, fate="graded")
+        elif copy.name in choice.rivals:
+            fate = replace(whose, fate="superseded", reason=choice.notes[0])
+        else:
+            reason = choice.others.get(copy.name, choice.problem)
+            fate = replace(whose, fate="ungradable" if choice.problem else "ignored", reason=reason)
+        origin = counting.receipt.origins.get(copy.name, path)
+        came = "" if origin.startswith(f"{history.folder}/") else f" It came as {origin}."
+        yield replace(fate, path=path, reason=f"{fate.reason}{came}".strip())
+    yield from (replace(whose, path=f.path, reason=f.reason) for f in counting.ignored)
+    for attempt, reason in decision.passed_over.items():
+        origins = attempt.receipt.origins or dict.fromkeys((c.name for c in attempt.copies), "")
+        for name, origin in origins.items():
+            kept = f"{attempt.folder}/{name}"
+            if not origin or origin.startswith(f"{history.folder}/"):
+                yield replace(whose, path=kept, fate="superseded", reason=reason)
+            else:
+                place = "/".join((*attempt.folder.parts[-4:], name))
+                said = f"{reason} It is kept as {place}."
+                yield replace(whose, path=origin, fate="superseded", reason=said)

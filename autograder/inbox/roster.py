@@ -1,5 +1,6 @@
 """Reads the list of a class: an LMS's gradebook export, or a plain table of ids and names."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.course import Course
@@ -20,17 +21,21 @@ _FIRST_NAMES = ("first name", "given name", "first", "forename")
 _LAST_NAMES = ("last name", "surname", "family name", "last")
 
 
+@dataclass(frozen=True)
+class Roster:
+    lms: Lms | None  # whose gradebook the file is
+    people: list[Person]  # each once
+
+
 def roster_path(course: Course) -> Path:
     return course.root / "roster.csv"
 
 
-def read_roster(path: Path) -> dict[str, str]:
-    """Names by student id. `class_list` also reconciles these with the work that was collected."""
-    return {safe_id(person.student_id): person.name for person in read_people(path)[1]}
+def course_roster(course: Course) -> Roster | None:
+    return read_roster(roster_path(course)) if roster_path(course).is_file() else None
 
 
-def read_people(path: Path) -> tuple[Lms | None, list[Person]]:
-    """Each student once, and the LMS that the file is from, if any."""
+def read_roster(path: Path) -> Roster:
     try:
         found = read_table(path, gradebook_or_list) or read_table(path, _bare_list)
         if not found:
@@ -49,7 +54,7 @@ def read_people(path: Path) -> tuple[Lms | None, list[Person]]:
             raise FitlineError("it lists no students.")
     except FitlineError as error:
         raise FitlineError(f"{path} is no usable roster: {error}") from None
-    return lms, list(people.values())
+    return Roster(lms, list(people.values()))
 
 
 def gradebook_or_list(table: Table) -> tuple[Lms | None, Sheet] | None:

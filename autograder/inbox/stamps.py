@@ -1,42 +1,67 @@
-"""nbgrader's timestamp.txt: when a submission was handed in."""
+"""nbgrader's timestamp.txt: when an attempt was handed in."""
 
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, tzinfo
+from functools import cache
 from pathlib import Path
+from zoneinfo import ZoneInfo, available_timezones
 
 from autograder.course import TIMESTAMP, Course, write_file
 from autograder.inbox.receipt import read_receipt
 
-
-def stamp(local_time: datetime, zone: tzinfo) -> bytes:
-    moment = local_time.replace(tzinfo=zone).astimezone(UTC)
-    return f"{moment:%Y-%m-%d %H:%M:%S.%f} UTC".encode()
+_ZONE_NAME = re.compile(r"(.*\d) +([A-Za-z]{3,5})")
 
 
-def read_stamp(content: bytes) -> float | None:
-    """In seconds, for ordering attempts. A time with no zone is in UTC, as nbgrader takes it."""
+def stamp(moment: datetime) -> bytes:
+    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f} UTC".encode()
+
+
+def read_stamp(text: str, zone: tzinfo) -> datetime | None:
+    """A time with no zone is in UTC, as nbgrader takes it.
+
+    A name such as CEST is looked for in `zone`, and then in all the world's, which must agree.
+    """
+    named = _ZONE_NAME.fullmatch(text.strip())
     try:
-        moment = datetime.fromisoformat(content.decode().strip().removesuffix("UTC").strip())
-        return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
-    except ValueError:
+        moment = datetime.fromisoformat(named[1] if named else text.strip())
+        if not moment.tzinfo and named and named[2] != "UTC":
+            fitting = _in_zones(moment, named[2], [zone]) or _in_zones(moment, named[2], _world())
+            return fitting.pop() if len(fitting) == 1 else None
+        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+    except (ValueError, OverflowError):
         return None
 
 
-def stamp_in(folder: Path) -> float | None:
+def _in_zones(moment: datetime, name: str, zones: Iterable[tzinfo]) -> set[datetime]:
+    readings = (moment.replace(tzinfo=zone, fold=fold) for zone in zones for fold in (0, 1))
+    return {reading.astimezone(UTC) for reading in readings if reading.tzname() == name}
+
+
+@cache
+def _world() -> list[ZoneInfo]:
+    return [ZoneInfo(name) for name in available_timezones()]
+
+
+def stamp_in(folder: Path, zone: tzinfo) -> datetime | None:
     path = folder / TIMESTAMP
-    return read_stamp(path.read_bytes()) if path.is_file() else None
+    return read_stamp(path.read_text("utf-8-sig", "replace"), zone) if path.is_file() else None
 
 
 def follow_timezone(course: Course, zones: Mapping[str, tzinfo]) -> None:
     """Stamp collected work again if the policy's zone has changed, as LMSs give local times."""
     record = course.identity.with_name("timezones.json")
-    names = {lesson: str(zones[lesson]) for lesson in course.lessons}
-    before = json.loads(record.read_bytes()) if record.is_file() else {}
-    for lesson in zones:
-        if before.get(lesson) != names[lesson]:
-            for folder in course.root.glob(f"submitted/*/{lesson}/"):
+    try:
+        before = json.loads(record.read_bytes())
+    except (FileNotFoundError, ValueError):
+        before = {}
+    for lesson, zone in zones.items():
+        if before.get(lesson) == str(zone):
+            continue
+        for pattern in (f"submitted/*/{lesson}/", f"originals/*/{lesson}/*/"):
+            for folder in course.root.glob(pattern):
                 if local_time := read_receipt(folder).local_time:
-                    content = stamp(datetime.fromisoformat(local_time), zones[lesson])
-                    write_file(folder / TIMESTAMP, content)
-    write_file(record, json.dumps(names).encode())
+                    moment = datetime.fromisoformat(local_time).replace(tzinfo=zone)
+                    write_file(folder / TIMESTAMP, stamp(moment))
+    write_file(record, json.dumps({lesson: str(zone) for lesson, zone in zones.items()}).encode())

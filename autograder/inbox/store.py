@@ -1,167 +1,162 @@
-"""Writes attempts into the course: the one that counts to submitted/, the others to originals/."""
+"""Files attempts in students' histories, and takes in what others have put in submitted/."""
 
-import hashlib
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
-from itertools import count
+from datetime import tzinfo
 from pathlib import Path
 
 from autograder.course import STAMPS, TIMESTAMP, Course
-from autograder.inbox.attempts import Attempt
-from autograder.inbox.contents import CHUNK, Reader, checksum
-from autograder.inbox.delivery import Terms
-from autograder.inbox.entries import DAMAGE, Entry, open_file
+from autograder.inbox.attempt import digest, files_in
+from autograder.inbox.copies import Reader
+from autograder.inbox.decision import in_order
+from autograder.inbox.entries import Entry, Lister, set_aside
+from autograder.inbox.handins import File, Handin
+from autograder.inbox.history import History
 from autograder.inbox.names import free_name
-from autograder.inbox.precedence import Rival, decide
-from autograder.inbox.receipt import Receipt, read_receipt, write_receipt
+from autograder.inbox.receipt import RECEIPT, Receipt, read_receipt, write_receipt
+from autograder.inbox.sorting import Bundle, Purpose, sort
 from autograder.inbox.stamps import read_stamp, stamp, stamp_in
-from autograder.inbox.students import Filing
-from autograder.results import FileFate
+from autograder.lms.model import Upload
+
+_STRAY = "It was handed in for another lesson."
 
 
 @dataclass(frozen=True)
 class Store:
     course: Course
-    terms: Terms
     reader: Reader
-    scratch: Path  # in the course, so that a finished folder can be renamed into place
-    placed: dict[Path, tuple[Path, list[str]]] = field(default_factory=dict)  # in this run
+    zones: Mapping[str, tzinfo]
+    opened: dict[str, dict[str, History]] = field(default_factory=dict)  # by student and lesson
 
-    def file(self, attempt: Attempt, student: Filing, lms: str, source: Path) -> list[FileFate]:
-        """Returns the fates of the files that lose their place, or never get it."""
-        folder = self.course.submitted(student.id, attempt.lesson)
-        stamps = self._stamps(attempt)
-        time = read_stamp(stamps.get(TIMESTAMP, b""))
-        receipt = _receipt(attempt, student, lms, time)
-        paths = [file.entry.path for file in attempt.files]
+    def histories(self, student: str) -> dict[str, History]:
+        """Those of the lessons that have a folder in submitted/: removing one takes it out."""
+        if student not in self.opened:
+            self.opened[student] = {}
+            for lesson in self.course.lessons:
+                if self.course.submitted(student, lesson).is_dir():
+                    self._history(student, lesson)
+        return self.opened[student]
 
-        def superseded(paths: Iterable[str], reason: str) -> list[FileFate]:
-            return [FileFate(p, "superseded", reason, student.id, attempt.lesson) for p in paths]
+    def _history(self, student: str, lesson: str) -> History:
+        histories = self.histories(student)
+        if lesson not in histories:
+            history = History(self.course, student, lesson, self.reader, self.zones[lesson])
+            histories[lesson] = history
+            if history.folder.is_dir():
+                self._look_in(student, history)
+            else:  # so that the next run finishes this one, if it is killed
+                history.folder.mkdir(parents=True)
+        return histories[lesson]
 
-        present = list(_entries_in(folder))
-        old = read_receipt(folder) if present else Receipt()
-        if present and not old.digest:
-            old = replace(old, digest=digest(present, stamp_in(folder)))
-        if old.digest == receipt.digest:
-            if lms and (old.lms, old.late) != (lms, receipt.late):  # the LMS's due date has moved
-                write_receipt(
-                    folder, replace(receipt, doubts=old.doubts, passed_over=old.passed_over)
-                )
-            self.placed.setdefault(folder, (source, []))[1].extend(paths)
-            return []
-        if receipt.digest in old.passed_over:
-            return superseded(paths, "Another attempt counts instead.")
-        earlier_source, earlier_paths = self.placed.get(folder, (None, []))
-        reason = ""
-        if present:
-            worked = any(self.reader.content(entry).worked for entry in present)
-            new, rival = Rival(receipt, attempt.worked, time), Rival(old, worked, stamp_in(folder))
-            # An LMS's ids are sure, so of two downloads that were given, the second is the update.
-            together = earlier_source == source if lms else earlier_source is not None
-            decision = decide(new, rival, together)
-            if not decision.new_counts:
-                self._written(attempt, stamps, receipt).rename(self._shelf(folder))
-                write_receipt(folder, decision.receipt)
-                return superseded(paths, decision.reason)
-            receipt, reason = decision.receipt, decision.reason
-        ready = self._written(attempt, stamps, receipt)
-        if folder.exists():
-            shelf = folder.rename(self._shelf(folder))
-            earlier_paths = earlier_paths or [str(shelf.joinpath(*e.parts)) for e in present]
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        ready.rename(folder)
-        self.placed[folder] = source, paths
-        return superseded(earlier_paths, reason)
+    def file(
+        self, student: str, bundle: Bundle, handin: Handin, receipt: Receipt
+    ) -> Receipt | None:
+        """Returns the receipt of the same attempt, if it was collected before."""
+        history = self._history(student, bundle.lesson)
+        stamps = dict(handin.stamps)
+        if local_time := handin.upload.local_time:
+            stamps[TIMESTAMP] = stamp(local_time.replace(tzinfo=history.zone))
+        receipt = _completed(receipt, bundle, stamps, history.zone)
+        twins = [
+            attempt
+            for attempt in history.attempts
+            if attempt.receipt.digest == receipt.digest and attempt.receipt.own >= receipt.own
+        ]
+        if receipt.by_instructor and any(
+            a.receipt.state == receipt.state for a in history.attempts
+        ):
+            receipt = replace(receipt, overrides=True)  # the same work again, to correct its time
+        if not twins or (receipt.overrides and in_order(history.attempts)[-1] not in twins):
+            history.add(bundle.items, stamps, receipt)
+            return None
+        for twin in twins if receipt.lms and receipt.own else ():
+            # The LMS's due date may have moved, or the work was first placed by hand.
+            said = ("lms", "name", "user", "aliases", "group", "prefix", "late")
+            twin.receipt = replace(twin.receipt, **{key: getattr(receipt, key) for key in said})
+            write_receipt(twin.folder, twin.receipt)
+            if twin is history.shown:
+                history.mark(twin, history.folder)
+        return twins[0].receipt
 
-    def keep_download(self, archive: Path, entries: Iterable[Entry]) -> None:
+    def keep_download(self, archive: Path, entries: Sequence[Entry]) -> None:
         """A copy of the zip holds whatever was set aside, exactly as it came."""
-        name = free_name(f"{archive.stem[:60]}-{digest(entries, None)[:8]}.zip", ())
+        name = free_name(f"{archive.stem[:60]}-{digest(entries)[:8]}.zip", ())
         copy = self.course.root / "originals" / name
         if not copy.exists() and copy.parent != archive.resolve().parent:
             copy.parent.mkdir(exist_ok=True)
-            Path(shutil.copyfile(archive, self.scratch / name)).rename(copy)
+            Path(shutil.copyfile(archive, self.reader.scratch / name)).rename(copy)
 
-    def _stamps(self, attempt: Attempt) -> dict[str, bytes]:
-        if local_time := attempt.handin.upload.local_time:
-            return {TIMESTAMP: stamp(local_time, self.terms.zones[attempt.lesson])}
-        stamps = {}
-        for entry in attempt.handin.stamps:
-            try:
-                with entry.open() as file:
-                    stamps[entry.parts[-1]] = file.read()
-            except DAMAGE:
-                stamps[entry.parts[-1]] = b"unreadable"  # which the grader then reports
-        return stamps
+    def _look_in(self, student: str, history: History) -> None:
+        """Find which attempt the folder holds. If its files have changed, they are a new one."""
+        with Lister(history.folder, self.reader.scratch) as lister:
+            files, clutter = files_in(lister)
+            receipt, history.state = read_receipt(history.folder), digest(files)
+            history.shown = history.holding(receipt, history.state)
+            if history.shown:
+                history.shown.read_from(lister, files)
+            elif files or not history.attempts or (history.folder / RECEIPT).exists():
+                entries, zipped_clutter = set_aside(lister.unzipped(files))
+                self._take_in(student, history, entries, receipt)
+                clutter += zipped_clutter
+            if history.shown:
+                history.shown.ignored += clutter
 
-    def _written(self, attempt: Attempt, stamps: Mapping[str, bytes], receipt: Receipt) -> Path:
-        folder = self.scratch / "attempt"
-        folder.mkdir()
-        names: list[str] = []
-        for file in attempt.files:
-            names.append(free_name(file.path[-1], names))
-            if unpacked := self.reader.unpacked.pop(file.entry, None):
-                unpacked.rename(folder / names[-1])
-            elif problem := copy(file.entry, folder / names[-1]) or file.entry.problem:
-                receipt = replace(receipt, notes=(*receipt.notes, f"{names[-1]} {problem}."))
-        for name, content in stamps.items():
-            (folder / name).write_bytes(content)
-        write_receipt(folder, receipt)
-        return folder
-
-    def _shelf(self, folder: Path) -> Path:
-        """A free place for an attempt that doesn't count."""
-        parent = self.course.root / "originals" / folder.parent.name / folder.name
-        parent.mkdir(parents=True, exist_ok=True)
-        return next(path for n in count(1) if not (path := parent / str(n)).exists())
-
-
-def copy(entry: Entry, target: Path) -> str:
-    """Returns what was wrong with the student's file. A full disk is raised instead."""
-    with target.open("wb") as file:
-        chunks = _chunks(entry)
-        while True:
-            try:
-                chunk = next(chunks, b"")
-            except DAMAGE as error:
-                return f"can't be read from the download ({error})"
-            if not chunk:
-                return ""
-            file.write(chunk)
-
-
-def _chunks(entry: Entry) -> Iterator[bytes]:
-    with entry.open() as file:
-        yield from iter(partial(file.read, CHUNK), b"")
-
-
-def digest(entries: Iterable[Entry], when: object) -> str:
-    sums = sorted((entry.size, checksum(entry)) for entry in entries)
-    return hashlib.sha256(repr((sums, when)).encode()).hexdigest()[:16]
+    def _take_in(
+        self, student: str, history: History, entries: Sequence[Entry], receipt: Receipt
+    ) -> None:
+        """A repair keeps the receipt, and with it the late flag and the LMS's names."""
+        folder, lesson = history.folder, history.lesson
+        files = [File(entry, entry.name.rpartition("/")[2]) for entry in entries]
+        copies = [self.reader.read(entry) for entry in entries]
+        present = (path for name in STAMPS if (path := folder / name).is_file())
+        stamps = {path.name: path.read_bytes()[:1000] for path in present if not path.is_symlink()}
+        handin = Handin(Upload(student), files, lesson, stamps)
+        found = sort(handin, copies, Purpose(), self.course.lessons).bundles
+        bundles = {bundle.lesson: bundle for bundle in found}
+        own = bundles.pop(lesson)
+        if not receipt.digest:  # it is lost or damaged, or there never was one
+            time = stamp_in(folder, history.zone)
+            same = (
+                a for a in history.attempts if a.receipt.state == history.state and a.time == time
+            )
+            receipt = next((attempt.receipt for attempt in same), receipt)
+        if receipt.number:
+            receipt = replace(receipt, stray=False, unsure=False)
+        receipt = replace(
+            receipt, notebooks=notebook_names(files), collected=0.0, by_instructor=False
+        )
+        known = _completed(receipt, own, stamps, history.zone).digest
+        taken = replace(
+            receipt,
+            digest=receipt.digest or known,
+            state=history.state,
+            overrides=True,
+        )
+        history.shown = history.add(own.items, stamps, taken)
+        history.shown.read = copies
+        history.mark(history.shown, folder)
+        for bundle in bundles.values():
+            self.file(student, bundle, handin, replace(receipt, overrides=False))
 
 
-def _entries_in(folder: Path) -> Iterator[Entry]:
-    for path in sorted(folder.iterdir()) if folder.is_dir() else ():
-        if path.is_file() and path.name not in STAMPS and not path.name.startswith("."):
-            yield Entry(folder, (path.name,), path.stat().st_size, partial(open_file, path))
+def notebook_names(files: Sequence[File]) -> tuple[str, ...]:
+    return tuple(sorted({file.name for file in files if file.name.endswith(".ipynb")}))
 
 
-def _receipt(attempt: Attempt, student: Filing, lms: str, time: float | None) -> Receipt:
-    upload = max((file.upload for file in attempt.files), key=lambda upload: upload.serial)
-    local_time = upload.local_time.isoformat() if upload.local_time else ""
-    stray = ("It was handed in for another lesson.",) if attempt.stray else ()
-    return Receipt(
-        name=upload.name,
-        late=upload.late,
-        notes=(*upload.notes, *student.notes, *stray),
-        doubts=(*student.doubts, *attempt.handin.doubts),
-        lms=lms,
-        user=upload.user if lms else "",
-        aliases=upload.aliases,
-        prefix=upload.prefix,
-        local_time=local_time,
-        serial=upload.serial,
-        stray=attempt.stray,
-        digest=digest((f.entry for f in attempt.files), local_time or upload.serial or time),
+def _completed(
+    receipt: Receipt, bundle: Bundle, stamps: Mapping[str, bytes], zone: tzinfo
+) -> Receipt:
+    """With what depends on the lesson. A download's digests must never change between releases."""
+    time = read_stamp(stamps.get(TIMESTAMP, b"").decode(errors="replace"), zone)
+    when = receipt.local_time or receipt.serial or (time and time.timestamp())
+    entries = [file.entry for file, _ in bundle.items]
+    notebooks = [file.entry for file, copy in bundle.items if copy.passes_for_notebook]
+    return replace(
+        receipt,
+        notes=(*receipt.notes, _STRAY) if bundle.stray else receipt.notes,
+        stray=bundle.stray,
+        unsure=bundle.unsure or receipt.unsure,
+        digest=digest(notebooks or entries, when),
+        state=digest(entries),
     )

@@ -1,103 +1,176 @@
-"""Gives each student the id that their work is filed under: never two students the same one."""
+"""The one decision on whose work it is: the id that each student's work is filed under."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from autograder.course import Course
-from autograder.inbox.receipt import read_receipt
-from autograder.inbox.roster import read_people, roster_path
-from autograder.lms.ids import folded, safe_id, tagged, words
-from autograder.lms.model import Lms, Upload
+from autograder.errors import FitlineError
+from autograder.inbox.matching import Directory, match
+from autograder.inbox.new_ids import Filing, NewIds
+from autograder.inbox.receipt import Receipt, lms_receipt, read_receipt
+from autograder.inbox.roster import Roster, course_roster
+from autograder.lms.ids import folded, safe_id, squashed
+from autograder.lms.model import Lms, Person, Upload
 
 
 @dataclass(frozen=True)
-class Filing:
-    id: str
-    notes: tuple[str, ...] = ()
-    doubts: tuple[str, ...] = ()
+class Student:
+    name: str = ""  # as the roster has it
+    other_ids: tuple[str, ...] = ()  # logins, registry numbers and e-mail addresses
+    on_roster: bool = False
+
+
+def class_list(course: Course) -> dict[str, Student]:
+    """The roster's students and all who have handed something in, by the id of their work."""
+    return Register(course, course_roster(course)).students()
 
 
 class Register:
-    """The ids that a course has so far, from its `submitted` folder and its roster."""
+    """Who has a folder in submitted/, and which of the roster's people each of them is."""
 
-    def __init__(self, course: Course) -> None:
-        self.course = course
-        people = read_people(roster_path(course))[1] if roster_path(course).is_file() else []
-        self.filed = {folder.name for folder in course.root.glob("submitted/*/")}
-        # Not the filed ids too: then a download could be read differently the second time.
-        self.known = {key for person in people for key in (person.student_id, *person.ids)}
-        self.spelling = {folded(student): student for student in sorted(self.filed)}
-        bearers = Counter(_name_key(person.name) for person in people)
-        set_apart = filter(None, (re.fullmatch(r"(.+)-\d+", student) for student in self.filed))
-        self.namesakes = {_name_key(match[1]) for match in set_apart}
-        self.namesakes |= {name for name, count in bearers.items() if count > 1}
+    def __init__(self, course: Course, roster: Roster | None) -> None:
+        self.course, self.roster = course, roster
+        self.people = roster.people if roster else []
+        self.filed = set(_student_folders(course))
+        self.ids: dict[Person, str] = {}  # of those on the roster who have a folder
+        if roster:
+            self._reconcile(roster)
+        self._new = NewIds(course, self.filed, [person.name for person in self.people])
+
+    def _reconcile(self, roster: Roster) -> None:
+        """A folder that was filled by hand makes no new student, and no second id for one."""
+        new = {student for student in self.filed if not _is_known(self.course, student)}
+        self.filed -= new
+        strict = bool(roster.lms and not roster.lms.user_per_assignment)
+        known = {student: self._evidence(student) for student in self.filed}
+        self.ids = {m.person: s for s, m in match(known, self.people, roster.lms, strict).items()}
+        found = {student: person for student in new if (person := self._directory.find(student))}
+        for student in sorted(found, key=lambda s: (s != found[s].student_id, s)):
+            self.filed.add(self.ids.setdefault(found[student], student))
+
+    @cached_property
+    def _directory(self) -> Directory:
+        return Directory(self.people)
+
+    def _evidence(self, student: str) -> Receipt:
+        """What an LMS has said of who the student is."""
+        folders = (x for x in self.course.lessons if self.course.submitted(student, x).is_dir())
+        receipts = (lms_receipt(self.course, student, lesson) for lesson in folders)
+        return next((r for r in receipts if r.lms and not r.group), Receipt())
+
+    def _id_of(self, person: Person) -> str:
+        return self.ids.get(person) or safe_id(person.student_id)
+
+    def students(self) -> dict[str, Student]:
+        listed = dict.fromkeys(self.filed, Student())
+        for person in self.people:
+            student = self._id_of(person)
+            others = (key for key in (person.student_id, *person.ids) if key != student)
+            listed[student] = Student(person.name, tuple(dict.fromkeys(others)), on_roster=True)
+        return dict(sorted(listed.items()))
+
+    def find(self, text: str) -> str:
+        """The one on the roster who goes by this id, login, e-mail address or whole name, or ""."""
+        if text in self.filed and text in self.ids.values():  # an LMS's id may be in no column
+            return text
+        person = self._directory.find(text)
+        return self._id_of(person) if person else ""
+
+    def named_by_instructor(self, text: str) -> str:
+        if student := self.find(text.strip()) or (text if text in self.filed else ""):
+            return student
+        if self.roster:
+            raise FitlineError(
+                f"No one student on the roster has the id, login or e-mail address {text!r}. "
+                "Check it, or add them to roster.csv."
+            )
+        alike = [student for student in self.filed if folded(student) == folded(text.strip())]
+        return alike[0] if len(alike) == 1 else safe_id(text.strip())
+
+    def of_login(self, login: str) -> str:
+        """A login in the exchange stays the id, unless the student's work has another already."""
+        if login in self.filed or not self.roster:
+            return login if login in self.filed else safe_id(login)
+        person = self._directory.find(login)
+        return self.ids.setdefault(person, safe_id(login)) if person else ""
 
     def identify(
         self, uploads: Sequence[Upload], lms: Lms | None, lessons: Sequence[str]
-    ) -> dict[str, Filing]:
-        """The students of one download, which is for `lessons`, by their ids in it."""
-        names = {upload.user: upload.name for upload in uploads}
-        if lms and lms.user_per_assignment:
-            bearers = Counter(map(_name_key, names.values()))
-            shared = self.namesakes | {name for name, count in bearers.items() if count > 1}
-            students = {
-                user: self._by_name(user, name, lms, lessons, _name_key(name) in shared)
-                for user, name in names.items()
-            }
-            self.namesakes = shared
-        else:
-            students = self._by_id(list(names))
-        for student in students.values():
-            self.filed.add(student.id)
-            self.spelling.setdefault(folded(student.id), student.id)
-        return students
+    ) -> dict[str, list[Filing]]:
+        """By their ids in one download, which is for `lessons`: whom each upload counts for."""
+        if self.roster and not lms:  # plain folders were read against the roster already
+            return {upload.user: [Filing(upload.user)] for upload in uploads}
+        groups = self._groups(uploads, lms)
+        singles = {upload.user: upload for upload in uploads if upload.user not in groups}
+        proposed = self._new.propose(singles, lms, lessons)
+        if not (self.roster and lms):
+            return {user: [filing] for user, filing in proposed.items()}
+        return groups | self._against_roster(singles, proposed, lms)
 
-    def _by_id(self, users: Sequence[str]) -> dict[str, Filing]:
-        """Ids that differ only in case or in how accents are encoded stay apart, with a doubt."""
-        alike = defaultdict(list)
-        # The spelling that is already filed keeps its id. Failing that, the plainest does.
-        for user in sorted(
-            users, key=lambda u: (u not in self.filed, u != folded(u), u != safe_id(u), u)
-        ):
-            alike[folded(user)].append(user)
-        students = {}
-        for first, *rest in alike.values():
-            ids = {user: user if user in self.filed else tagged(user) for user in rest}
-            ids[first] = first if first in self.filed else safe_id(first)
-            holder = self.spelling.get(folded(ids[first]), ids[first])
-            if ids[first] not in self.filed and holder != ids[first]:
-                ids[first] = tagged(first)
-            for user, student in ids.items():
-                twins = ", ".join(sorted({holder, *ids.values()} - {student}))
-                doubt = f"This may be the same student as {twins}: their ids are nearly the same."
-                students[user] = Filing(student, doubts=(doubt,) if twins else ())
-        return students
+    def _groups(self, uploads: Sequence[Upload], lms: Lms | None) -> dict[str, list[Filing]]:
+        members: dict[str, list[Filing]] = {}
+        for person in self.people if self.roster and self.roster.lms is lms else ():
+            note = f"It was handed in by the group {person.group}."
+            member = Filing(self._id_of(person), notes=(note,), group=True)
+            members.setdefault(squashed(person.group), []).append(member)
+        members.pop("", None)
+        return {u.user: members[squashed(u.name)] for u in uploads if squashed(u.name) in members}
 
-    def _by_name(
-        self, user: str, name: str, lms: Lms, lessons: Sequence[str], shared: bool
-    ) -> Filing:
-        """The name links a student's lessons, unless anything shows that two people have it."""
-        apart = safe_id(f"{name or 'Participant'}-{user}")
-        why = "shares a name with another" if name else "is marked blind"
-        note = f"This student {why}, so their lessons can't be linked: {lms.name}'s ids change."
-        if not name or apart in self.filed:
-            return Filing(apart, notes=(note,))
-        plain = safe_id(name)
-        holder = self.spelling.get(folded(plain), plain)
-        filed = self.course.lessons if holder in self.filed else []
-        receipts = {lesson: read_receipt(self.course.submitted(holder, lesson)) for lesson in filed}
-        own = {lesson: r for lesson, r in receipts.items() if r.lms == lms.name}
-        if any(receipt.user == user for receipt in own.values()):
-            return Filing(holder)
-        if shared:
-            return Filing(apart, notes=(note,))
-        if holder != plain or any(x in lessons and not r.stray for x, r in own.items()):
-            doubt = f"This may be the same student as {holder}, who has another id in {lms.name}."
-            return Filing(apart, doubts=(doubt,))
-        return Filing(plain)
+    def _against_roster(
+        self, uploads: dict[str, Upload], proposed: dict[str, Filing], lms: Lms
+    ) -> dict[str, list[Filing]]:
+        said = {
+            proposed[user].id: Receipt(lms=lms.name, name=u.name, user=user, aliases=u.aliases)
+            for user, u in uploads.items()
+        }
+        same_lms = bool(self.roster and self.roster.lms is lms)
+        lasting = not lms.user_per_assignment
+        matches = match(said, self.people, lms if same_lms else None, strict=same_lms and lasting)
+        by_id = same_lms or any(not found.by_name for found in matches.values())
+        # Unless the roster has the LMS's kind of id, it can't show that someone is a stranger.
+        complete = by_id and lasting and lms.user_in_sheet
+        filings = {}
+        for user, filing in proposed.items():
+            found = matches.get(filing.id)
+            if found and filing.id not in self.filed:
+                filing = self._as_filed(filing, found.person, lms, found.by_name)
+            stranger = complete and not (
+                found or filing.id in self.filed or uploads[user].anonymous
+            )
+            filings[user] = [] if stranger else [filing]
+        return filings
+
+    def _as_filed(self, filing: Filing, person: Person, lms: Lms, by_name: bool) -> Filing:
+        """A student whose earlier work has another id keeps that one."""
+        holder = self.ids.setdefault(person, filing.id)
+        if holder == filing.id or (by_name and filing.notes):
+            return filing
+        if lms.user_per_assignment:  # a second id for one lesson means a second assignment
+            return Filing(holder, unsure=bool(filing.doubts))
+        earlier = self._evidence(holder)
+        another_user = earlier.lms == lms.name and safe_id(earlier.user) != filing.id
+        return filing if another_user and by_name else replace(filing, id=holder, doubts=())
+
+    def enter(self, student: str) -> None:
+        """Note that work is being filed under this id."""
+        if student not in self.filed:
+            self._new.enter(student)
+            if (person := self._directory.find(student)) and self._id_of(person) == student:
+                self.ids[person] = student
 
 
-def _name_key(name: str) -> str:
-    return " ".join(words(name))
+def _student_folders(course: Course) -> Iterator[str]:
+    """`submitted/<lesson>/<student>/` is not one, nor is a name that no file could hold."""
+    lessons = set(course.lessons)
+    for folder in course.root.glob("submitted/[!.]*/"):
+        plain = folder.name not in lessons and folder.name.isprintable()
+        if plain and any((folder / lesson).is_dir() for lesson in course.lessons):
+            yield folder.name
+
+
+def _is_known(course: Course, student: str) -> bool:
+    """Whether any of the student's work has been collected or graded."""
+    if any((course.root / kept / student).is_dir() for kept in ("originals", "feedback")):
+        return True
+    return any(read_receipt(course.submitted(student, x)).digest for x in course.lessons)

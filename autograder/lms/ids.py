@@ -44,6 +44,11 @@ def words(text: str) -> list[str]:
     return "".join(c for c in spaced if c.isspace() or unicodedata.category(c)[0] in "LMN").split()
 
 
+def squashed(text: str) -> str:
+    """The same for names that differ only in case, spaces and punctuation."""
+    return "".join(words(text))
+
+
 @cache
 def mention(lesson: str) -> re.Pattern[str]:
     spaced = "[ _-]?".join(map(re.escape, lesson.split("-")))

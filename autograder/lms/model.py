@@ -23,6 +23,8 @@ class Upload:
     serial: int = 0  # grows with each upload
     aliases: tuple[str, ...] = ()  # other ids that the gradebook may list the student under
     notes: tuple[str, ...] = ()
+    title: str = ""  # of the assignment
+    anonymous: bool = False  # no roster has this id
     by_lms: bool = False  # the LMS wrote this file, not the student
 
 
@@ -34,6 +36,11 @@ class Person:
     name: str = ""
     user: str = ""  # the id that the LMS's downloads use, where the file has it
     ids: tuple[str, ...] = ()  # logins, registry numbers and e-mail addresses
+    group: str = ""  # with which they hand in, as a download names it
+    called: tuple[
+        str, ...
+    ] = ()  # if a group may have the same id: the names that show it is theirs
+    prefix: str = ""  # for returned feedback, where the file tells it
 
 
 @dataclass(frozen=True)

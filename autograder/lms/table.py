@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from autograder.errors import FitlineError
-from autograder.lms.ids import words
+from autograder.lms.ids import squashed
 
 ENCODINGS = ("utf_8", "utf_16", "cp1252")  # in order of trust
 SEPARATORS = ",;\t|"
@@ -53,8 +53,8 @@ class Table:
 
     def column(self, *titles: str) -> int | None:
         """The column with the first of these titles that is there, whatever its case or spacing."""
-        headers = ["".join(words(cell)) for cell in self.header.cells]
-        wanted = ("".join(words(title)) for title in titles)
+        headers = [squashed(cell) for cell in self.header.cells]
+        wanted = (squashed(title) for title in titles)
         return next((headers.index(title) for title in wanted if title in headers), None)
 
     def replaced(self, column: int, values: Mapping[Row, str]) -> bytes:

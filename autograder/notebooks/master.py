@@ -1,20 +1,18 @@
-"""The course's master copy of a lesson, and telling by content which lesson a notebook is."""
+"""The course's master copy of a lesson."""
 
 import json
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from autograder.course import Course
 from autograder.errors import FitlineError
-from autograder.notebooks.cells import Cell, Notebook, Unreadable, read_notebook
+from autograder.notebooks.cells import Cell, Unreadable, read_notebook
 
 TEST_PREFIX = "check_"  # an exercise's points sit on the cell with this in front of its name
 _SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION\n.*?### END SOLUTION", re.S | re.M)
 _HIDDEN_TESTS = re.compile(r"\n### BEGIN HIDDEN TESTS\n.*?### END HIDDEN TESTS", re.S)
-_DEFINED = re.compile(r"^(?:def +(\w+)|(\w+) *=)", re.M)
 WRITTEN_STUB = "YOUR ANSWER HERE"
 CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 
@@ -76,12 +74,6 @@ class Master:
             and not _flags(cell)["grade"]
         )
 
-    def likeness(self, sources: set[str], defined: set[str]) -> tuple[int, int]:
-        """How much of this lesson is there: first its own cells, then names it asks for."""
-        shared = len(self.sources & sources)
-        enough = shared > len(self.cells) // 4
-        return shared * enough, len(defined.intersection(self.exercises))
-
 
 def _flags(cell: dict[str, Any]) -> dict[str, Any]:
     return dict(cell["metadata"].get("nbgrader", {}))
@@ -97,13 +89,3 @@ def load_masters(course: Course) -> dict[str, Master]:
         except (OSError, ValueError, KeyError, Unreadable) as error:
             raise FitlineError(f"The master copy {path} can't be read: {error}") from None
     return masters
-
-
-def lesson_of(notebook: Notebook, masters: Iterable[Master]) -> str | None:
-    """The lesson that the notebook's content belongs to, whatever the file is called."""
-    code = "\n".join(cell.source for cell in notebook.cells if cell.kind == "code")
-    defined = {function or variable for function, variable in _DEFINED.findall(code)}
-    sources = {cell.source.strip() for cell in notebook.cells}
-    # Of equally likely lessons the later wins, as its given cell repeats the earlier's answers.
-    likeness, lesson = max((m.likeness(sources, defined), m.lesson) for m in masters)
-    return lesson if any(likeness) else None

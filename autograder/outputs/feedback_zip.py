@@ -6,7 +6,7 @@ from pathlib import Path
 
 from autograder.course import Course
 from autograder.errors import FitlineError
-from autograder.inbox.receipt import read_receipt
+from autograder.inbox.addressing import Addresses
 from autograder.lms.systems import systems
 
 _UNSAFE = re.compile(r'^[\s.=+@~-]+|[\x00-\x1f<>:"/\\|?*]')  # Moodle skips a leading "." or "~"
@@ -18,13 +18,9 @@ def zip_feedback(course: Course, lesson: str, output: Path) -> int:
     pages = sorted(course.root.glob(str(course.feedback("*", lesson).relative_to(course.root))))
     if not pages:
         raise FitlineError(f"There is no feedback on {lesson}. Run `fitline grade` first.")
-    names = {}
-    for page in pages:
-        receipt = read_receipt(course.submitted(page.parent.parent.name, lesson))
-        lms = systems().get(receipt.lms)
-        if lms and lms.feedback_name and receipt.prefix:
-            name = lms.feedback_name(receipt.prefix, f"{lesson}-feedback.html")
-            names[page] = _UNSAFE.sub("", name)
+    by_student = {page.parent.parent.name: page for page in pages}
+    found = Addresses(course, lesson, by_student).feedback_names(f"{lesson}-feedback.html")
+    names = {by_student[student]: _UNSAFE.sub("", name) for student, name in found.items()}
     if not names:
         able = ", ".join(lms.name for lms in systems().values() if lms.feedback_name)
         raise FitlineError(

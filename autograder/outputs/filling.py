@@ -7,8 +7,7 @@ from pathlib import Path
 from autograder.course import Course, write_file
 from autograder.errors import FitlineError
 from autograder.gradebook import current_grades
-from autograder.inbox.matching import match
-from autograder.inbox.receipt import Receipt, read_receipt
+from autograder.inbox.addressing import Addresses
 from autograder.lms.ids import folded, lesson_named, words
 from autograder.lms.model import Column, Lms, Person, Sheet
 from autograder.lms.numbers import decimal_mark, read_number, write_number
@@ -47,11 +46,11 @@ def fill(
     work = {grade.student_id: grade for grade in grades if grade.status != "missing"}
     if not work:
         raise FitlineError(f"No work on {lesson} has been graded. Run `fitline grade` first.")
-    receipts = {student: read_receipt(course.submitted(student, lesson)) for student in work}
+    addresses = Addresses(course, lesson, work)
     try:
         table, lms, sheet = _read(into)
         chosen = _choose(table, sheet, column, lesson, course.lessons)
-        values, listed = _cells(table, lms, sheet, chosen, work, receipts, include_review)
+        values, listed = _cells(table, lms, sheet, chosen, work, addresses, include_review)
     except FitlineError as error:
         raise FitlineError(f"{into} can't be filled in: {error}") from None
     try:
@@ -104,22 +103,22 @@ def _cells(
     sheet: Sheet,
     column: Column,
     work: Mapping[str, Grade],
-    receipts: Mapping[str, Receipt],
+    addresses: Addresses,
     include_review: bool,
 ) -> tuple[dict[Row, str], dict[str, list[str]]]:
     """The new cells, and the students to list under each field of the summary."""
-    matches = match(receipts, {person for _, person in sheet.people}, lms, strict=True)
-    if not matches:
+    owners = addresses.owners({person for _, person in sheet.people}, lms)
+    if not owners:
         raise FitlineError(
             f"none of its students has graded work, which is filed under ids like {min(work)!r}. "
             f"Export it for this class and this assignment: in {lms.name}, {lms.how_to_export}."
         )
-    owners = {found.person: student for student, found in matches.items()}
     mark = decimal_mark(table, column.maximum(sheet.people[0][0]))
     values: dict[Row, str] = {}
     listed: dict[str, list[str]] = defaultdict(list)
     for row, person in sheet.people:
-        who, grade = _called(person), work.get(owners.get(person, ""))
+        who, owner = _called(person), owners.get(person)
+        grade = work[owner.student] if owner else None
         if reason := sheet.protected(row, column):
             listed["protected"].append(f"{who}: {reason}")
         elif grade is None:
@@ -136,11 +135,11 @@ def _cells(
                 listed["unscaled"].append(who)
             if read_number(row[column.index], mark) not in (None, read_number(values[row], mark)):
                 listed["changed"].append(f"{who}: {row[column.index]} is now {values[row]}")
-            if matches[grade.student_id].by_name:
+            if owner and owner.by_name:
                 listed["by_name"].append(f"{who}: filed as {grade.student_id}")
     listed["unmatched"] = [
-        f"{_called(Person(student, receipts[student].name))}: {_standing(work[student])}"
-        for student in sorted(work.keys() - matches.keys())
+        f"{_called(Person(student, addresses.receipts[student].name))}: {_standing(work[student])}"
+        for student in sorted(work.keys() - {owner.student for owner in owners.values()})
     ]
     return values, listed
 

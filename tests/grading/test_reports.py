@@ -76,6 +76,7 @@ def test_a_students_name_code_and_output_stay_text(course, tmp_path):
         "@SUM(1)<iframe>.ipynb",
     )
     hand_in(course, "+2", LESSON, b"", "-2+3<iframe>.ipynb")
+    classroom.grade(course)  # before there is a roster, which would leave these two out
     roster = tmp_path / "roster.csv"
     roster.write_text(f"student_id,name\nstudent-002,=HYPERLINK(1){SCRIPT}\n")
     classroom.grade(course, "--roster", roster)

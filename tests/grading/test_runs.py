@@ -16,7 +16,7 @@ import classroom
 from autograder import pipeline
 from autograder.judge import submission as judging
 from autograder.notebooks.master import load_masters
-from autograder.simulate import right_answer, simulated_class
+from autograder.simulate import filled, right_answer, simulated_class
 from classroom import hand_in, solved
 from fitline.checking.table import load_table
 
@@ -68,7 +68,10 @@ def test_a_second_run_grades_only_what_changed(course):
     assert "Ran 0 " in classroom.fitline("grade", course.root)
     assert outputs(course) == first
     assert course.feedback("student-002", LESSON).exists()
-    hand_in(course, "student-001", LESSON, classroom.blank(LESSON))
+    one_wrong_answer = filled(
+        classroom.blank(LESSON), {"predict": "def predict(x, w, b): return x"}
+    )
+    hand_in(course, "student-001", LESSON, one_wrong_answer)
     assert "Ran 1 " in classroom.fitline("grade", course.root)
     assert classroom.grades(course)["student-001"]["score"] == "0"
     assert f"Ran {SIZE} " in classroom.fitline("grade", course.root, "--force")
@@ -94,12 +97,12 @@ def test_a_fault_of_the_grader_is_no_score_and_is_tried_again(course, monkeypatc
     assert (row["status"], row["score"]) == ("graded", row["max_score"])
 
 
-def test_an_unreadable_resubmission_leaves_no_stale_score(course):
+def test_an_unreadable_resubmission_leaves_no_final_score(course):
     hand_in(course, "student-001", LESSON, solved(LESSON))
     classroom.grade(course)
     hand_in(course, "student-001", LESSON, b"")
-    assert classroom.grade(course)["student-001"]["score"] == ""
-    assert "Not graded" in course.feedback("student-001", LESSON).read_text("utf-8")
+    row = classroom.grade(course)["student-001"]
+    assert (row["status"], row["score"]) == ("needs_review", row["max_score"])
 
 
 def test_a_notebook_in_another_lessons_folder_counts_for_its_own(course):

@@ -67,10 +67,15 @@ class Desk:
             self.write(f"{name}/{inner}", content)
         return self.root / name
 
-    def collect(self, *paths):
+    def collect(self, *paths, **options):
+        """Returns the fates of the files that don't stand for a submission."""
         masters = load_masters(self.course)
         terms = inbox_terms(course_policy(self.course, masters))
-        return receive(self.course, masters, Delivery(paths), terms).fates
+        inbox = receive(self.course, masters, Delivery(paths, **options), terms)
+        found = (s for student in inbox.students for s in inbox.submissions_of(student))
+        self.submissions = {(s.student_id, s.lesson): s for s in found}
+        self.fates = inbox.fates
+        return [fate for fate in inbox.fates if fate.fate not in ("graded", "ungradable")]
 
     def take(self, files):
         return self.collect(self.zip(files))
@@ -91,6 +96,9 @@ class Desk:
 
     def receipt(self, student, lesson=ONE):
         return read_receipt(self.course.submitted(student, lesson))
+
+    def counting(self, student, lesson=ONE):
+        return self.submissions[student, lesson]
 
     def timestamp(self, student, lesson=ONE):
         path = self.course.submitted(student, lesson) / "timestamp.txt"

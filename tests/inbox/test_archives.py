@@ -19,7 +19,8 @@ def nested(depth):
 def test_zips_are_opened_two_deep_and_a_deeper_one_costs_only_its_owner(desk):
     desk.take({f"{A}.zip": nested(2), f"{B}.zip": nested(3)})
     assert desk.filed()[A, ONE] == [work()]
-    assert "nested more than 2 deep" in desk.receipt(B).notes[0]
+    desk.collect()
+    assert "nested more than 2 deep" in desk.counting(B).problem
 
 
 @pytest.mark.parametrize(
@@ -46,7 +47,7 @@ def test_a_huge_count_of_entries_is_refused_without_listing_them(desk, monkeypat
 def test_one_students_bomb_does_not_stop_the_class(desk, monkeypatch):
     monkeypatch.setattr(entries, "MAX_BYTES", 100_000)
     desk.take({f"{A}.zip": zipped({"hw.ipynb": bytes(200_000)}), f"{B}.ipynb": work()})
-    assert "over the limit" in desk.receipt(A).notes[0]
+    assert "over the limit" in desk.counting(A).problem
     assert desk.filed()[B, ONE] == [work()]
 
 
@@ -73,9 +74,9 @@ def test_paths_cannot_leave_the_course(desk):
 def test_a_link_is_never_followed(desk):
     folder = desk.folder({f"{A}.ipynb": work()})
     (folder / f"{B}.ipynb").symlink_to(desk.course.master(ONE))
-    (fate,) = desk.collect(folder)
-    assert "link" in fate.reason
-    assert desk.students() == {A}
+    desk.collect(folder)
+    assert "is a link" in desk.counting(B).problem
+    assert desk.filed()[B, ONE] == [b""]
 
 
 def test_names_in_utf8_are_read_when_the_zip_does_not_flag_them(desk):
@@ -88,13 +89,13 @@ def test_a_damaged_member_costs_only_its_owner(desk):
     content = bytearray(zipped({f"{A}.ipynb": work(1), f"{B}.ipynb": work(2)}))
     content[60:70] = bytes(10)
     desk.collect(desk.write("download.zip", bytes(content)))
-    assert "can't be read" in desk.receipt(A).notes[0]
+    assert "can't be read" in desk.counting(A).problem
     assert desk.filed()[B, ONE] == [work(2)]
 
 
 def test_a_student_whose_zip_is_empty_is_still_filed(desk):
     desk.take({f"{A}.zip": zipped({".DS_Store": b""}), f"{B}.ipynb": work()})
-    assert "no work in it" in desk.receipt(A).notes[0]
+    assert "no work in it" in desk.counting(A).problem
 
 
 def test_more_zips_than_stay_open_are_all_read(desk):
@@ -114,10 +115,12 @@ def test_a_bad_path_is_an_error_that_names_it(desk, name, cause):
     assert name in str(error.value)
 
 
-def test_an_absurd_path_or_number_of_copies_is_set_aside(desk):
-    copies = {f"{A}/hw{n}.ipynb": work(n) for n in range(51)}
-    fates = desk.take(copies | {"a/" * 2000 + "hw.ipynb": work()})
-    assert [fate.reason[:24] for fate in fates] == [
-        "Its path is too long.",
-        "It is past the limit of ",
-    ]
+def test_an_absurd_path_is_set_aside(desk):
+    (fate,) = desk.take({f"{A}.ipynb": work(), "a/" * 2000 + "hw.ipynb": work()})
+    assert fate.reason == "Its path is too long."
+
+
+def test_a_students_heap_of_files_is_listed_and_not_kept(desk):
+    fates = desk.take({f"{A}/data/{n}.csv": b"1" for n in range(99)} | {f"{A}/z.ipynb": work()})
+    assert len(fates) == 99
+    assert desk.counting(A).worked and len(desk.filed()[A, ONE]) == 21

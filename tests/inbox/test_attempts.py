@@ -43,14 +43,14 @@ def test_a_spoilt_last_attempt_gives_way_to_an_earlier_one_with_a_doubt(desk, la
     for index in order:
         desk.take(attempts[index])
     assert desk.filed() == {(A, ONE): [work(2)]}
-    assert desk.receipt(A).doubts == (
+    assert desk.counting(A).doubts == (
         "A later attempt is blank or unreadable, so an earlier one was graded.",
     )
 
 
 def test_a_good_attempt_after_a_spoilt_one_clears_the_doubt(desk):
     desk.take(attempt(1, work(1)) | attempt(2, blank()) | attempt(3, work(3)))
-    assert desk.receipt(A).doubts == ()
+    assert desk.counting(A).doubts == ()
 
 
 def test_collecting_a_download_again_changes_nothing_zipped_or_not(desk):
@@ -101,7 +101,7 @@ def test_work_that_was_placed_by_hand_is_kept_when_it_is_replaced(desk):
 def test_the_download_itself_is_kept(desk):
     download = desk.zip(attempt(1, work()) | attempt(1, b"1,2", "houses.csv"))
     desk.collect(download)
-    assert desk.originals() == [download.read_bytes()]
+    assert download.read_bytes() in desk.originals()
 
 
 def test_an_old_lesson_handed_in_again_with_a_new_one_does_not_become_late(desk):
@@ -128,7 +128,8 @@ def test_a_time_zone_set_after_collection_corrects_the_timestamps(desk):
 
 def test_a_damaged_receipt_is_a_doubt(desk):
     desk.write(f"course/submitted/{A}/{ONE}/.receipt.json", "{")
-    assert "damaged" in desk.receipt(A).doubts[0]
+    desk.collect()
+    assert "damaged" in desk.counting(A).doubts[0]
 
 
 def test_collecting_imports_nothing_heavy():

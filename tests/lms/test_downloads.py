@@ -64,7 +64,7 @@ def test_moodle_namesakes_stay_apart_even_when_only_one_hands_in_later(desk):
     desk.take(moodle(ONE, ("Student 1", 11), ("Student 1", 12)))
     desk.take(moodle(TWO, ("Student 1", 22)))
     assert desk.students() == {"Student 1-11", "Student 1-12", "Student 1-22"}
-    assert "shares a name" in desk.receipt("Student 1-22", TWO).notes[0]
+    assert "shares a name" in desk.counting("Student 1-22", TWO).notes[0]
 
 
 def test_a_moodle_namesake_in_a_later_download_does_not_replace_the_first(desk):
@@ -72,7 +72,7 @@ def test_a_moodle_namesake_in_a_later_download_does_not_replace_the_first(desk):
     desk.take(moodle(ONE, ("Student 1", 12)))
     desk.take(moodle(ONE, ("Student 1", 11), ("Student 1", 12)))
     assert desk.filed() == {("Student 1", ONE): [work(11)], ("Student 1-12", ONE): [work(12)]}
-    assert "may be the same student" in desk.receipt("Student 1-12").doubts[0]
+    assert "may be the same student" in desk.counting("Student 1-12").doubts[0]
 
 
 def test_the_roster_reveals_moodle_namesakes_who_hand_in_different_lessons(desk):
@@ -130,7 +130,7 @@ def test_brightspace_names(desk, tail, time):
 def test_a_brightspace_time_in_another_language_is_not_guessed(desk):
     desk.take({"501-77 - Student 1 - 24 août 2030 2126/hw.ipynb": work()})
     assert desk.timestamp("501") is None
-    assert "can't be read" in desk.receipt("501").notes[0]
+    assert "can't be read" in desk.counting("501").notes[0]
 
 
 def test_a_stray_notebook_in_a_download_is_reported_and_not_graded(desk):

@@ -9,6 +9,11 @@ from inbox.desk import ONE, TWO, blank, work
 from lms.samples import SAMPLES
 
 
+def listed(desk, content):
+    desk.write("course/roster.csv", content)
+    return {student: known.name for student, known in class_list(desk.course).items()}
+
+
 @pytest.mark.parametrize(
     "content",
     [
@@ -21,11 +26,11 @@ from lms.samples import SAMPLES
     ],
 )
 def test_a_plain_roster_is_read_however_it_was_saved(desk, content):
-    assert read_roster(desk.write("roster.csv", content)) == {"001": "Élève 1", "002": "Élève 2"}
+    assert listed(desk, content) == {"001": "Élève 1", "002": "Élève 2"}
 
 
 def test_a_bare_list_of_ids_is_a_roster(desk):
-    assert list(read_roster(desk.write("roster.csv", "s1\ns2\n"))) == ["s1", "s2"]
+    assert list(listed(desk, "s1\ns2\n")) == ["s1", "s2"]
 
 
 @pytest.mark.parametrize(
@@ -44,7 +49,7 @@ def test_a_bad_roster_is_an_error_that_names_the_cause(desk, content, cause):
 
 def test_a_rosters_ids_are_made_safe_as_collected_ones_are(desk):
     desk.take({"=1+1.ipynb": work()})
-    assert set(read_roster(desk.write("roster.csv", "id\n=1+1\n"))) == desk.students()
+    assert set(listed(desk, "id\n=1+1\n")) == desk.students()
 
 
 @pytest.mark.parametrize("lms", SAMPLES)
@@ -55,9 +60,11 @@ def test_only_the_student_who_handed_in_nothing_is_missing(desk, lms, roster):
     )
     desk.write("course/roster.csv", plain if roster == "plain" else SAMPLES[lms].gradebook())
     desk.take(SAMPLES[lms].download(work(1), work(2), blank()))
-    listed = class_list(desk.course)
-    assert desk.students() < set(listed)
-    assert [known.name for student, known in listed.items() if student not in desk.students()] in (
+    everyone = class_list(desk.course)
+    assert desk.students() < set(everyone)
+    assert [
+        known.name for student, known in everyone.items() if student not in desk.students()
+    ] in (
         ["Student 5"],
         ["5, Student"],
     )

@@ -37,6 +37,7 @@ def uploads(names: Sequence[str], read: ReadText) -> dict[str, Upload]:
             user,
             name,
             file=file or "receipt.txt",
+            title=head.removesuffix(user),
             attempt=time,
             local_time=local_time,
             aliases=() if head in stated else tuple(e for e in endings if len(e) > len(user)),

@@ -33,7 +33,7 @@ def uploads(names: Sequence[str], read: ReadText) -> dict[str, Upload]:
     if sum(len(owner) > 1 for owner in owners.values()) * 2 >= len(owners):
         found = {}
     return found | {
-        name: _upload(match, f"anon-{match['user']}", "", _ANONYMOUS_NOTE)
+        name: _upload(match, f"anon-{match['user']}", "", anonymous=True)
         for name, match in hidden.items()
     }
 
@@ -63,7 +63,7 @@ def _named(match: re.Match[str]) -> Upload:
     return _upload(match, match["user"], match.string[: match.start()])
 
 
-def _upload(match: re.Match[str], user: str, name: str, *notes: str) -> Upload:
+def _upload(match: re.Match[str], user: str, name: str, anonymous: bool = False) -> Upload:
     late = bool(match["late"])
     return Upload(
         user,
@@ -73,7 +73,8 @@ def _upload(match: re.Match[str], user: str, name: str, *notes: str) -> Upload:
         attempt="late" if late else "",  # a download holds each student's last attempt only
         late=late,
         serial=int(match["serial"] or 0),
-        notes=notes,
+        notes=(_ANONYMOUS_NOTE,) if anonymous else (),
+        anonymous=anonymous,
     )
 
 

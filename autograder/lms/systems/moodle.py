@@ -1,4 +1,7 @@
-"""Moodle: `<name>_<participant id>_assignsubmission_file`, and the grading worksheet."""
+"""Moodle: `<name>_<participant id>_assignsubmission_file`, and the grading worksheet.
+
+A group's work has the group's name and id in those places, and nothing else tells it apart.
+"""
 
 import re
 from collections import Counter
@@ -8,7 +11,7 @@ from autograder.lms.ids import folded
 from autograder.lms.model import Column, Lms, Person, ReadText, Sheet, Upload
 from autograder.lms.table import Row, Table
 
-_NAME = re.compile(r"(.*?)_([0-9]+)_assignsubmission_[a-z]+(?:_(.*))?", re.S)
+_NAME = re.compile(r"(.*?)(?:_([0-9]+))?_assignsubmission_[a-z]+(?:_(.*))?", re.S)
 _PARTICIPANT = re.compile(r"(\D+?)\s*([0-9]+)")
 _NUMBER = re.compile(r"\d+([.,]\d+)?")
 _DROPPED = re.compile(r"""[\x00-\x1f&<>"`|':\\/]""")  # from names, when Moodle names a file
@@ -19,10 +22,10 @@ _LOGINS = ("Username", "ID number", "Email address")
 def uploads(names: Sequence[str], read: ReadText) -> dict[str, Upload]:
     return {
         name: Upload(
-            user=match[2],
+            user=match[2] or "0",  # the default group has no id
             name="" if match[1] == _BLIND else _as_in_file_names(match[1]),
             file=match[3] or "",
-            prefix=f"{match[1].replace('_', ' ')}_{match[2]}",
+            prefix=f"{match[1].replace('_', ' ')}_{match[2]}" if match[2] else "",
         )
         for name in names
         if (match := _NAME.fullmatch(name))
@@ -36,12 +39,15 @@ def _as_in_file_names(name: str) -> str:
 def sheet(table: Table) -> Sheet | None:
     user, name = table.column("Identifier"), table.column("Full name")
     grade, maximum = table.column("Grade"), table.column("Maximum Grade")
+    group = table.column("Group")
     if user is None or grade is None:
         if (maximum := _translated_maximum(table)) is None:
             return None
         # Blind marking leaves the names out, and the status takes their place.
         user, grade, name = 0, maximum - 1, 1 if maximum > 3 else None
-    found = {row: m[2] for row in table.rows if (m := _PARTICIPANT.fullmatch(row[user]))}
+        group = grade - 1  # or else the status, which no group is called
+    labels = {row: m for row in table.rows if (m := _PARTICIPANT.fullmatch(row[user]))}
+    found = {row: label[2] for row, label in labels.items()}
     if not found:
         return None
     logins, changeable = list(map(table.column, _LOGINS)), table.column("Grade can be changed")
@@ -52,7 +58,15 @@ def sheet(table: Table) -> Sheet | None:
         unique = called and bearers[folded(called)] == 1
         ids = [*map(row.identifier, logins), *(cell for cell in row.cells[:grade] if "@" in cell)]
         student_id = called if unique else f"{called or _BLIND}-{found[row]}"
-        return Person(student_id, row[name], found[row], tuple(filter(None, ids)))
+        return Person(
+            student_id,
+            row[name],
+            found[row],
+            tuple(filter(None, ids)),
+            group=_as_in_file_names(row[group]),
+            called=tuple(filter(None, (called, labels[row][1]))),  # the label, if marked blind
+            prefix=f"{called or _BLIND}_{found[row]}",
+        )
 
     usual = next(filter(None, (row[maximum] for row in found)), "")
     scale = "is marked on a scale, not in points" if table.column("Scale") else ""

@@ -1,0 +1,120 @@
+"""Where a grade or a page goes back to: a row of an LMS's gradebook, or a file's name."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from autograder.course import STAMPS, Course
+from autograder.inbox.matching import match
+from autograder.inbox.receipt import Receipt, kept_attempts, lms_receipt, read_receipt
+from autograder.inbox.roster import course_roster
+from autograder.inbox.stamps import stamp_in
+from autograder.inbox.students import Register
+from autograder.lms.ids import squashed
+from autograder.lms.model import Lms, Person
+from autograder.lms.systems import systems
+
+_, _SECRET = STAMPS
+_LONG_AGO = datetime.min.replace(tzinfo=UTC)
+
+
+@dataclass(frozen=True)
+class Owner:
+    """Whose grade a row takes."""
+
+    student: str
+    by_name: bool = False
+
+
+class Addresses:
+    """Of these students' work on one lesson."""
+
+    def __init__(self, course: Course, lesson: str, students: Collection[str]) -> None:
+        self.course, self.lesson = course, lesson
+        self.register = Register(course, course_roster(course))
+        self.receipts = {student: lms_receipt(course, student, lesson) for student in students}
+
+    def owners(self, people: Collection[Person], lms: Lms) -> dict[Person, Owner]:
+        """A group's work is each member's, unless work of the member's own counts instead."""
+        groups = {squashed(person.group) for person in people} - {""}
+        in_group = {
+            student: group
+            for student, receipt in self.receipts.items()
+            if receipt.lms == lms.name and (group := squashed(receipt.name)) in groups
+        }
+        listed = self.register.students()
+        evidence = {}
+        for student, receipt in self.receipts.items():
+            if student in in_group:
+                receipt = Receipt()  # its id and name are the group's
+            elif lms.user_per_assignment and receipt.stray:
+                receipt = Receipt(name=receipt.name)  # its id is another assignment's
+            if known := listed.get(student):
+                name, aliases = receipt.name or known.name, receipt.aliases + known.other_ids
+                receipt = replace(receipt, name=name, aliases=aliases)
+            evidence[student] = receipt
+        shared = {s: group for s, group in in_group.items() if self._counts_as_uploaded(s)}
+        speakers = {shared[student]: Owner(student) for student in self._oldest_first(shared)}
+        owners = {p: speakers[squashed(p.group)] for p in people if squashed(p.group) in speakers}
+        for student, found in match(evidence, people, lms, strict=True).items():
+            if shared.get(student) in (None, squashed(found.person.group)):
+                owners[found.person] = Owner(student, found.by_name)
+        return owners
+
+    def feedback_names(self, file: str) -> dict[str, str]:
+        """By student. A group has one name, and Moodle then gives the file to each member."""
+        prefixes: dict[tuple[str, str], str] = {}
+        for student in self._oldest_first(self.receipts):
+            receipt = self.receipts[student]
+            if receipt.prefix and not receipt.stray and self._counts_as_uploaded(student):
+                prefixes[receipt.lms, receipt.prefix] = student
+        prefixes |= self._from_roster()
+        return {
+            student: lms.feedback_name(prefix, file)
+            for (name, prefix), student in prefixes.items()
+            if (lms := systems().get(name)) and lms.feedback_name
+        }
+
+    def _from_roster(self) -> Mapping[tuple[str, str], str]:
+        """For those who uploaded nothing, if the roster is this very assignment's worksheet."""
+        roster, ids = self.register.roster, self.register.ids
+        if not (roster and roster.lms):
+            return {}
+        uploaded = {receipt.prefix for receipt in self.receipts.values() if receipt.own}
+        if not any(person.prefix in uploaded for person in roster.people if person.prefix):
+            return {}
+        return {
+            (roster.lms.name, person.prefix): student
+            for person, student in ids.items()
+            if student in self.receipts
+            and not (self.receipts[student].lms and self.receipts[student].own)
+        }
+
+    def _counts_as_uploaded(self, student: str) -> bool:
+        """False for a group's member whose own work has taken the place of the group's."""
+        if not self.receipts[student].group:
+            return True
+        return read_receipt(self.course.submitted(student, self.lesson)).group
+
+    def _oldest_first(self, students: Collection[str]) -> list[str]:
+        return sorted(students, key=lambda student: (self.receipts[student].collected, student))
+
+
+def exchange_addresses(course: Course, student: str, lesson: str) -> set[tuple[str, str]]:
+    """Each secret and notebook name under which the student's nbgrader will look for feedback.
+
+    They are those of the attempt that counts, and of the last one that came by the exchange.
+    """
+    kept = [f for f in kept_attempts(course, student, lesson) if (f / _SECRET).is_file()]
+    own = [folder for folder in kept if read_receipt(folder).own]
+    last = sorted(own, key=lambda folder: stamp_in(folder, UTC) or _LONG_AGO)[-1:]
+    addresses = set()
+    for folder in (course.submitted(student, lesson), *last):
+        if not (folder / _SECRET).is_file():
+            continue
+        secret, receipt = (folder / _SECRET).read_text("utf-8", "replace"), read_receipt(folder)
+        names = {path.name for path in folder.glob("*.ipynb")}
+        if receipt.own:  # or else the other notebooks have their own lesson's page
+            names.update(receipt.notebooks)
+        addresses |= {(secret, name.removesuffix(".ipynb")) for name in names}
+    return {address for address in addresses if all(address)}

@@ -1,0 +1,65 @@
+"""Looks into one file, once: whether it is a notebook, and of which lessons it holds anything."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from autograder.inbox.entries import DAMAGE, Entry
+from autograder.inbox.names import is_notebook
+from autograder.notebooks.cells import Notebook, Unreadable, check_size, read_notebook
+from autograder.notebooks.master import Master
+from autograder.notebooks.recognition import Likeness, Recogniser, likeliest
+
+_START = 1000  # bytes, which tell what kind of file it is
+
+
+@dataclass(frozen=True)
+class Copy:
+    name: str  # its path within the attempt's folder
+    size: int
+    notebook: Notebook | None = None
+    likenesses: Sequence[Likeness] = ()
+    problem: str = ""  # why it is no notebook, as a phrase to follow its name
+
+    def likeness(self, meant: str | None) -> Likeness | None:
+        return likeliest(self.likenesses, meant)
+
+    @property
+    def passes_for_notebook(self) -> bool:
+        return bool(self.notebook) or is_notebook(self.name)
+
+
+class Reader:
+    def __init__(self, masters: Mapping[str, Master], limit_mb: int, scratch: Path) -> None:
+        self.limit_mb, self.scratch = limit_mb, scratch
+        self.unpacked: dict[Entry, Path] = {}  # so that filing a notebook needn't unzip it again
+        self._recogniser = Recogniser(masters)
+        self._course_cells = {cell: cell for master in masters.values() for cell in master.cells}
+
+    def discard_unpacked(self) -> None:
+        while self.unpacked:
+            self.unpacked.popitem()[1].unlink()
+
+    def read(self, entry: Entry) -> Copy:
+        copy = Copy(entry.name, entry.size, problem=entry.problem)
+        if copy.problem:
+            return copy
+        try:
+            check_size(entry.size, self.limit_mb)
+            with entry.open() as file:
+                content = file.read(_START)
+                if b"{" in content:  # spares reading data sets and videos
+                    content += file.read(entry.size)
+            notebook = read_notebook(content)
+        except Unreadable as error:
+            return replace(copy, problem=str(error))
+        except DAMAGE as error:
+            return replace(copy, problem=f"can't be read ({getattr(error, 'strerror', error)})")
+        if entry.crc is not None:
+            path = self.unpacked[entry] = self.scratch / os.urandom(16).hex()
+            path.write_bytes(content)
+        # A whole download is held at once, so the cells that are the course's are held only once.
+        cells = tuple(self._course_cells.get(cell, cell) for cell in notebook.cells)
+        likenesses = self._recogniser.likenesses(cells)
+        return Copy(copy.name, entry.size, replace(notebook, cells=cells), likenesses)

@@ -1,0 +1,205 @@
+"""The one decision on which copy counts: which of a student's attempts, and which file in it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from autograder.inbox.attempt import Attempt
+from autograder.inbox.copies import Copy
+from autograder.inbox.names import is_notebook, may_hold_work
+from autograder.inbox.sorting import MAX_COPIES
+from autograder.notebooks.cells import Notebook
+from autograder.notebooks.recognition import Likeness
+
+_EARLIER_USED = "A later attempt is blank or unreadable, so an earlier one was graded."
+_OTHER_LATER = "A later attempt is no copy of this lesson, so an earlier one was graded."
+_STRAY_USED = "What was handed in for this lesson holds no work, so another upload was graded."
+_MAYBE_MISFILED = (
+    "A later copy with other answers may have been meant for another lesson, so it was not graded. "
+    "To grade it, give it to `fitline grade` with --student."
+)
+_UNORDERED = (
+    "Two different attempts came under this id, with no time to order them. "
+    "They may be two students'. The other is in the originals folder."
+)
+_OVER_FILED = (
+    "It took the place of different work that was filed with --student, with no time to order "
+    "them. The other is in the originals folder."
+)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The file that counts within one attempt, or the reason why none does."""
+
+    copy: Copy | None = None
+    likeness: Likeness | None = None
+    notes: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+    problem: str = ""
+    rivals: Sequence[str] = ()  # the names of the lesson's other copies
+    others: dict[str, str] = field(default_factory=dict)  # what each other file is
+
+    @property
+    def answered(self) -> bool:
+        return bool(self.likeness and self.likeness.answers)
+
+    @property
+    def worked(self) -> bool:
+        return bool(self.likeness and self.likeness.answers and self.likeness.certain)
+
+
+@dataclass(frozen=True)
+class Decision:
+    attempt: Attempt
+    choice: Choice
+    doubts: tuple[str, ...]  # about the other attempts
+    passed_over: dict[Attempt, str]  # why each of them doesn't count
+
+
+def decide(attempts: Sequence[Attempt]) -> Decision:
+    """The latest attempt with work in it counts. One that came for another lesson only fills a gap.
+
+    The attempts are given as they were collected.
+    """
+    timeline = in_order(attempts)
+    own = [attempt for attempt in reversed(timeline) if attempt.receipt.own]
+    preferred = own + [attempt for attempt in timeline if not attempt.receipt.own]
+    choices = {}
+    for attempt in preferred:
+        choices[attempt] = _choose(attempt)
+        if choices[attempt].worked:
+            break
+    winner = max(choices, key=lambda attempt: (choices[attempt].worked, choices[attempt].answered))
+    doubts = []
+    if own and winner is not own[0]:
+        foreign = any(copy.notebook for copy in own[0].copies) and not _is_blank(choices[own[0]])
+        later = _OTHER_LATER if foreign else _EARLIER_USED
+        doubts.append(later if winner.receipt.own else _STRAY_USED)
+    doubts += _doubts_on_order(timeline, winner, choices[winner])
+    reasons = {
+        attempt: _why_not(attempt, winner, tried=attempt in choices)
+        for attempt in attempts
+        if attempt is not winner
+    }
+    return Decision(winner, choices[winner], tuple(dict.fromkeys(doubts)), reasons)
+
+
+def in_order(attempts: Sequence[Attempt]) -> list[Attempt]:
+    """Each is taken for the latest when it is collected, unless it is known to be older."""
+    timeline: list[Attempt] = []
+    for attempt in attempts:
+        later = (place for place, other in enumerate(timeline) if _is_after(other, attempt))
+        last = len(timeline)
+        timeline.insert(last if attempt.receipt.overrides else next(later, last), attempt)
+    return timeline
+
+
+def _is_after(one: Attempt, other: Attempt) -> bool:
+    if one.time and other.time and one.time != other.time:
+        return one.time > other.time
+    return one.receipt.serial > other.receipt.serial > 0
+
+
+def _doubts_on_order(timeline: Sequence[Attempt], winner: Attempt, choice: Choice) -> Iterator[str]:
+    def has_other_work(attempt: Attempt) -> bool:
+        found = _choose(attempt).likeness
+        return bool(found and found.answers and choice.likeness and found.adds_to(choice.likeness))
+
+    place, won = timeline.index(winner), winner.receipt
+    for later in timeline[place + 1 :]:
+        if (later.receipt.unsure or (later.receipt.stray and not won.own)) and has_other_work(
+            later
+        ):
+            yield _MAYBE_MISFILED
+    before = timeline[place - 1] if place else None
+    if before is None or won.overrides or _is_after(winner, before):
+        return
+    came = before.receipt.collected
+    if came and came == won.collected and before.receipt.own and has_other_work(before):
+        yield _UNORDERED
+    surely_newer = winner.time and winner.time.timestamp() > came
+    if before.receipt.by_instructor and not surely_newer and has_other_work(before):
+        yield _OVER_FILED
+
+
+def _why_not(attempt: Attempt, winner: Attempt, tried: bool) -> str:
+    if not attempt.receipt.own:
+        return "It came with another lesson, and an attempt at this one counts."
+    if tried and attempt is not winner:
+        return "It holds no work on this lesson, unlike another attempt."
+    return "A later attempt counts instead."
+
+
+def _is_blank(choice: Choice) -> bool:
+    return bool(choice.likeness and not choice.answered)
+
+
+def _choose(attempt: Attempt) -> Choice:
+    """The most complete copy. There is doubt if another holds an answer that it doesn't."""
+    lesson = attempt.lesson
+    copies: list[tuple[Copy, Likeness]] = []
+    rest, others = [], {}
+    for copy in attempt.copies:
+        found = copy.likeness(lesson)
+        if found and found.lesson == lesson:
+            copies.append((copy, found))
+            continue
+        what = f"is lesson {found.lesson}" if found else "holds no lesson of this course"
+        others[copy.name] = f"{copy.name} {copy.problem or what}."
+        rest.append(copy)
+    if len(copies) > MAX_COPIES:
+        problem = f"It holds more than {MAX_COPIES} copies of the lesson, which is over the limit."
+        return Choice(problem=problem, others=others)
+    promising = [others[copy.name] for copy in rest if _may_hold_the_work(copy)]
+    if not copies:
+        causes = (promising or list(others.values()))[:5]
+        return Choice(problem=" ".join(causes) or "The folder is empty.", others=others)
+    best, likeness = max(copies, key=lambda pair: _completeness(*pair))
+    if promising and not likeness.answers:  # a blank copy then earns no zero
+        return Choice(problem=" ".join([*promising[:5], f"{best.name} is blank."]), others=others)
+    rivals = {copy.name: found for copy, found in copies if copy is not best}
+    notes = []
+    if rivals:
+        notes.append(
+            f"{best.name} was graded as the most complete copy, and not {', '.join(rivals)}."
+        )
+    elif best.name.rpartition("/")[2] != f"{lesson}.ipynb":
+        notes.append(f"{best.name} was recognised by its content.")
+    doubts = [others[c.name] for c in rest if c.problem and c.size and is_notebook(c.name)]
+    if differing := [name for name, found in rivals.items() if _competes(found, likeness)]:
+        doubts.append(f"{', '.join(differing)} holds different answers.")
+    if not likeness.certain:
+        doubts.append(f"{best.name} is no copy of the hand-out, and may be other work.")
+    assert best.notebook
+    doubts += _imported(best.notebook, rest)
+    notes += best.notebook.repairs
+    return Choice(best, likeness, tuple(notes), tuple(doubts), "", list(rivals), others)
+
+
+def _completeness(copy: Copy, found: Likeness) -> tuple[bool, int, bool, int]:
+    named = copy.name.rpartition("/")[2] == f"{found.lesson}.ipynb"
+    return found.certain and bool(found.answers), len(found.answers), named, -copy.name.count("/")
+
+
+def _competes(rival: Likeness, best: Likeness) -> bool:
+    """A scratch notebook may try out any function, and matters only if it alone answers one."""
+    if rival.certain:
+        return bool(rival.answers) and rival.adds_to(best)
+    return bool(rival.answers.keys() - best.answers.keys())
+
+
+def _may_hold_the_work(copy: Copy) -> bool:
+    if copy.notebook:
+        return any(cell.source.strip() for cell in copy.notebook.cells)
+    return may_hold_work(copy.name)
+
+
+def _imported(notebook: Notebook, beside: Sequence[Copy]) -> Iterator[str]:
+    """A module that a cell writes is no loss, as the grader writes it too."""
+    for name in (copy.name.rpartition("/")[2] for copy in beside if copy.name.endswith(".py")):
+        code = "\n".join(cell.source for cell in notebook.cells if cell.kind == "code")
+        module = re.escape(name.removesuffix(".py"))
+        written = re.search(rf"%%(write)?file .*\b{module}\.py\b", code)
+        if re.search(rf"(from|import) +{module}\b", code) and not written:
+            yield f"It imports {name}, and only the notebook is run."
