@@ -46,6 +46,7 @@ class Exercise:
     hints: tuple[str, ...]  # Markdown, from a nudge to nearly the answer
     mistakes: tuple[Mistake, ...]
     points: float = 2
+    edges: tuple[Args, ...] = ()  # fixed extremes; hidden inputs stay within the visible ones
 
     @property
     def name(self) -> str:

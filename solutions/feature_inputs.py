@@ -7,9 +7,9 @@ import numpy as np
 from solutions.inputs import number, parameter, spread
 
 # (n, d). A missing transpose raises on any other shape, so only the square ones can identify it.
-SHAPES = ((4, 2), (2, 3), (3, 3), (2, 2), (5, 1), (7, 4), (10, 3), (23, 5))
+SHAPES = ((4, 2), (2, 3), (3, 3), (2, 2), (5, 1), (23, 5))
 # (n, d, m), square in each pair of sizes for the same reason.
-NETWORK_SHAPES = ((4, 2, 3), (2, 1, 3), (3, 3, 3), (2, 2, 2), (5, 3, 1), (6, 3, 2), (11, 2, 4))
+NETWORK_SHAPES = ((4, 2, 3), (2, 1, 3), (3, 3, 3), (2, 2, 2), (5, 3, 1), (11, 2, 4))
 
 Network = tuple[np.ndarray, np.ndarray, np.ndarray, float]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 # Small sizes catch a typed-in length; the last catches code that only looks at the first few.
-SIZES = (3, 2, 4, 5, 10, 23, 120)
+SIZES = (3, 2, 4, 5, 120)
 
 
 def number(rng: np.random.Generator, low: float, high: float, digits: int = 2) -> float:
@@ -30,7 +30,7 @@ def datasets(rng: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray]
     """
     for i, n in enumerate(SIZES):
         x = spread(rng, n, *((-2.9, 1.1) if i % 3 == 2 else (0.4, 3.6)))
-        if n >= 10:
+        if n >= 5:
             x[-1], x[2] = x[1], 0
         slope = number(rng, 1.5, 3) * (-1 if i % 4 == 3 else 1)
         yield x, np.round(slope * x + number(rng, 1, 3) + spread(rng, n, -1.2, 1.2), 2)

@@ -13,14 +13,16 @@ import numpy as np
 from fitline.checking import probes
 from fitline.checking.calls import Local
 from fitline.checking.compare import TOLERANCE, agree, fingerprint, same_fingerprints
-from fitline.checking.table import Case, Finding, Table, Variant
+from fitline.checking.table import Case, Finding, Table, Variant, load_table
 from fitline.checking.values import Args, Parts, encode, split
 from solutions.catalogue import declaration, exercise
 from solutions.declare import Question
+from solutions.span import is_within, span_of
 from solutions.variants import Function, wrong_variants
 
 # Looser than the visible check, so that rounding error which passes there can't fail here.
 HIDDEN_TOLERANCE = 100 * TOLERANCE
+_MAX_DRAWS = 20
 
 
 def _subject(function: Function) -> Local:
@@ -41,22 +43,39 @@ def _table(name: str, calls: list[Args]) -> Table:
     return Table(name, own.parameters, own.returns, tuple(cases))
 
 
+def _with_edges(table: Table) -> Table:
+    edges = _table(table.name, list(exercise(table.name).edges)).cases
+    return replace(table, cases=table.cases + edges, edges=len(edges))
+
+
+def _evidence(function: Function, table: Table) -> list[Parts | None] | None:
+    """The results that a diagnosis would go by, or None if all are right.
+
+    Those are the ordinary cases' alone, unless only an edge shows the mistake.
+    """
+    for count in (table.ordinary, len(table.cases)):
+        results = _results(function, table.calls[:count], len(table.returns))
+        if not all(map(agree, results, (case.expected for case in table.cases))):
+            return results
+    return None
+
+
 def _variants(table: Table, only: frozenset[str] | None = None) -> tuple[Variant, ...]:
     found: list[Variant] = []
-    ranks = np.empty(0)
-    known = np.empty((0, len(table.cases)))
+    known: list[tuple[int, list[float]]] = []  # each one's rank and fingerprints
     for rank, mistakes, within, function in wrong_variants(table.name, only):
-        results = _results(function, table.calls, len(table.returns))
         with np.errstate(all="ignore"):
-            prints = [fingerprint(parts)[0] for parts in results]
-            # Too many mistakes end in NaN for that to name one, though it can confirm one.
-            if (
-                (only is None and sum(map(math.isfinite, prints)) < 2)
-                or all(map(agree, results, (case.expected for case in table.cases)))
-                or same_fingerprints(known[ranks < rank], results).any()
-            ):
+            results = _evidence(function, table)
+            if results is None:
                 continue
-        ranks, known = np.append(ranks, rank), np.vstack([known, prints])
+            prints = [fingerprint(parts)[0] for parts in results]
+            likelier = [p for other, p in known if other < rank and len(p) == len(prints)]
+            # Too many mistakes end in NaN for that to name one, though it can confirm one.
+            if (only is None and sum(map(math.isfinite, prints)) < 2) or same_fingerprints(
+                np.reshape(likelier, (-1, len(prints))), results
+            ).any():
+                continue
+        known.append((rank, prints))
         found.append(
             Variant(mistakes, tuple(p if math.isfinite(p) else None for p in prints), within)
         )
@@ -67,11 +86,35 @@ def _draw(name: str, *seed: int) -> list[Args]:
     return list(exercise(name).inputs(np.random.default_rng([zlib.crc32(name.encode()), *seed])))
 
 
+def _fresh(name: str, seed: int) -> Table:
+    """A new draw of each ordinary case, drawn again while it reaches beyond the visible table."""
+    visible = load_table(name)
+    assert isinstance(visible, Table)
+    span = span_of(visible.cases)
+    cases = list(
+        visible.cases[1 : visible.ordinary]
+    )  # one stays only if every draw of it is beyond
+    waiting = set(range(len(cases)))
+    for attempt in range(_MAX_DRAWS):
+        drawn = _table(name, _draw(name, 1, seed, attempt))
+        for i, case in enumerate(drawn.cases):
+            if i in waiting and is_within(case, span):
+                cases[i] = case
+                waiting.remove(i)
+        if not waiting:
+            break
+    return replace(drawn, cases=tuple(cases))
+
+
 @lru_cache(maxsize=1024)
 def hidden_table(name: str, seed: int, mistakes: frozenset[str] = frozenset()) -> Table:
-    """Fresh inputs of the same kinds as the visible ones. It knows only the mistakes asked for."""
-    table = _table(name, _draw(name, 1, seed))
+    """Fresh inputs within the range of the visible ones. It knows only the mistakes asked for.
+
+    An answer has met the edges in the visible table, so they are here only to confirm a mistake.
+    """
+    table = _fresh(name, seed)
     if mistakes:
+        table = _with_edges(table)
         return replace(table, variants=_variants(table, mistakes))
     return replace(table, tolerance=HIDDEN_TOLERANCE)
 
@@ -87,14 +130,15 @@ def _visible(name: str) -> dict[str, Any]:
     own = declaration(name)
     if isinstance(own, Question):
         return {"replies": {letter: [o.mistake, o.reply] for letter, o in own.lettered.items()}}
-    table = _table(name, [own.example, *_draw(name, 0)])
+    table = _with_edges(_table(name, [own.example, *_draw(name, 0)]))
     variants = _variants(table)
     errors = {m.raises: Finding(m.slug, m.hint) for m in own.mistakes if m.raises}
     mistakes = list(dict.fromkeys([*(m for v in variants for m in v.mistakes), *errors.values()]))
-    effects = probes.effects(_subject(own.reference), table.calls)
+    effects = probes.effects(_subject(own.reference), table.calls[: table.ordinary])
     return {
         "parameters": table.parameters,
         "returns": table.returns,
+        "edges": table.edges,
         "sensitive": tuple(i for i, changed in effects.items() if all(changed)),
         "errors": {pattern: mistakes.index(finding) for pattern, finding in errors.items()},
         "cases": [

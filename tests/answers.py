@@ -13,7 +13,7 @@ SAMPLES = Path(__file__).parent / "samples"
 
 
 def load(pattern="*.toml"):
-    """Each answer has an exercise, a verdict, a kind and a source."""
+    """Each answer has an exercise, a verdict, a source, and a kind or else the truth in words."""
     paths = sorted(SAMPLES.glob(pattern))
     return [answer for path in paths for answer in tomllib.loads(path.read_text("utf-8"))["answer"]]
 

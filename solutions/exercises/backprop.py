@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import NETWORK_EDGES
 from solutions.exercises.forward import forward
 from solutions.exercises.hidden_gradients import hidden_gradients
 from solutions.exercises.output_gradients import output_gradients
@@ -32,6 +33,7 @@ DECLARATION = Exercise(
     returns=("dW", "dc", "dv", "db"),
     example=(np.array([[1.0], [-1.0], [3.0]]), np.array([3.0, 1.0, 2.0]), *small_network()),
     inputs=inputs,
+    edges=NETWORK_EDGES,
     hints=(
         "No new maths: three calls to functions that you have written. Which has to come first?",
         "The forward pass gives what the output layer's gradients need. Those include `dH`, which "

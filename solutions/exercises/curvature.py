@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import COUNTY, NEGATIVE, ONE_HOUSE, TINY
 from solutions.inputs import datasets
 
 
@@ -24,6 +25,7 @@ DECLARATION = Exercise(
     returns=("c",),
     example=(np.array([1.0, 2.0, 5.0]),),
     inputs=inputs,
+    edges=tuple((x,) for x, _ in (ONE_HOUSE, COUNTY, NEGATIVE, TINY)),
     points=1,
     hints=(
         "By hand, for sizes 1, 2 and 5: the squares are 1, 4 and 25, and the curvature is 20.",

@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import TINY, WHOLE
 from solutions.inputs import spread
 
 
@@ -20,7 +21,7 @@ def design_matrix(features: list[np.ndarray]) -> np.ndarray:
 
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
-    for n, d in ((4, 1), (2, 1), (4, 2), (3, 3), (2, 3), (10, 4), (23, 2)):
+    for n, d in ((4, 1), (2, 1), (4, 2), (3, 3), (2, 3), (23, 4)):
         yield ([spread(rng, n) for _ in range(d)],)
 
 
@@ -29,6 +30,10 @@ DECLARATION = Exercise(
     returns=("X",),
     example=([np.array([1.0, 2.0, 3.0])],),
     inputs=inputs,
+    edges=(
+        ([WHOLE[0], TINY[0]],),  # whole numbers beside fractions
+        ([np.array([9640.0]), np.array([-122.2]), np.array([0.0])],),  # one house
+    ),
     points=1,
     hints=(
         "How long must the column of ones be? The length of the list is the number of features; "
@@ -89,6 +94,13 @@ DECLARATION = Exercise(
             {"len(features[0])": "len(features)"},
             {"*features": "features"},
             raises="along dimension 0, the array at index",
+        ),
+        Mistake(
+            "integer-truncation",
+            "When the first feature holds whole numbers, the others lose their fractions. An "
+            "array made like one of whole numbers, or copied from it, can hold nothing else. "
+            "Start from an array of floats.",
+            {"ones])": "ones]).astype(features[0].dtype)"},
         ),
     ),
 )

@@ -16,8 +16,8 @@ def downhill(value: float, slope: float, lr: float) -> float:
 
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
-    for i in range(8):  # slopes of both signs, gentle and steep
-        slope = (-1) ** i * (number(rng, 0.2, 0.9) if i < 4 else number(rng, 11, 40))
+    for i in range(4):  # slopes of both signs, gentle and steep
+        slope = (-1) ** i * (number(rng, 0.2, 0.9) if i < 2 else number(rng, 11, 40))
         yield parameter(rng), slope, number(rng, 0.11, 0.45)
     yield parameter(rng), 0.0, number(rng, 0.11, 0.45)  # level ground
     yield 0.0, parameter(rng), number(rng, 0.11, 0.45)  # where training starts
@@ -28,6 +28,12 @@ DECLARATION = Exercise(
     returns=("value",),
     example=(220.0, -160.0, 0.1),
     inputs=inputs,
+    edges=(
+        (220, -165, 0.1),
+        (-43580.0, 27e8, 1e-7),
+        (43580.0, -27e8, 2),
+        (2e-5, 3e-5, 0.25),
+    ),
     points=1,
     hints=(
         "If the slope is positive, should the value grow or shrink? And if it is negative?",

@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import HOUSE_EDGES
 from solutions.inputs import number, parameter
 
 
@@ -19,7 +20,7 @@ def example_forward(x: float, y: float, w: float, b: float) -> tuple[float, floa
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
     """Houses that are priced too high and too low in turn."""
-    for i in range(8):
+    for i in range(4):
         x, w, b = number(rng, 1.1, 3.9), parameter(rng), parameter(rng)
         yield x, round(w * x + b + (-1) ** i * number(rng, 2.1, 4.9), 2), w, b
     yield x, w * x + b, w, b  # exactly right
@@ -31,6 +32,7 @@ DECLARATION = Exercise(
     returns=("y_hat", "error", "loss"),
     example=(3.0, 770.0, 220.0, 80.0),
     inputs=inputs,
+    edges=HOUSE_EDGES,
     points=1,
     hints=(
         "Write one line for each of the three boxes, from left to right.",

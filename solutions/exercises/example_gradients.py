@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import HOUSE_EDGES
 from solutions.inputs import number, parameter
 
 
@@ -21,9 +22,9 @@ def example_gradients(x: float, y: float, w: float, b: float) -> tuple[float, fl
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
     """Houses that are priced too high and too low in turn."""
-    for i in range(8):
+    for i in range(5):
         x, w, b = number(rng, 1.1, 3.9), parameter(rng), parameter(rng)
-        x *= -1 if i == 6 else 1
+        x *= -1 if i == 4 else 1
         yield x, round(w * x + b + (-1) ** i * number(rng, 2.1, 4.9), 2), w, b
     yield x, w * x + b, w, b  # exactly right
     yield x, number(rng, 2.1, 4.9), 0.0, 0.0  # where training starts
@@ -34,6 +35,11 @@ DECLARATION = Exercise(
     returns=("dw", "db"),
     example=(3.0, 770.0, 220.0, 80.0),
     inputs=inputs,
+    edges=(
+        *HOUSE_EDGES,
+        (-4.5, 9.0, 3.0, 2.0),
+        (0.0, 0.5, 3.0, 2.0),  # only dw is 0
+    ),
     hints=(
         "Go forward first: you need the error before you can go back.",
         "Start at the loss with a slope of 1. At each link on the way back, multiply by that "

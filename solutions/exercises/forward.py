@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import NETWORK_EDGES
 from solutions.feature_inputs import network_problems, small_network
 
 
@@ -32,6 +33,7 @@ DECLARATION = Exercise(
     returns=("H", "y_hat"),
     example=(np.array([[1.0], [-1.0], [3.0]]), *small_network()),
     inputs=inputs,
+    edges=tuple((X, *network) for X, _, *network in NETWORK_EDGES),
     hints=(
         "Three lines, one for each link: the units' scores `A`, then `H`, then `y_hat`.",
         "The first and the last are both the linear model of lesson 7, with different names. "

@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Form, Mistake
+from solutions.edges import LINE_EDGES, ONLY_DB_ZERO, ONLY_DW_ZERO, THOUSANDS
 from solutions.inputs import datasets, one_exact, parameter
 
 
@@ -39,6 +40,12 @@ DECLARATION = Exercise(
     returns=("dw", "db"),
     example=(np.array([1.0, 2.0, 3.0]), np.array([270.0, 610.0, 770.0]), 220.0, 80.0),
     inputs=inputs,
+    edges=(
+        *LINE_EDGES,
+        (*ONLY_DW_ZERO, 0, 0),
+        (*ONLY_DB_ZERO, 0, 0),
+        (THOUSANDS[0], 250 * THOUSANDS[0] + 50, 250.0, 50.0),  # a perfect fit
+    ),
     points=3,
     hints=(
         "Follow the table of three houses: one `dw` and one `db` for each house, and then the "
@@ -372,6 +379,22 @@ DECLARATION = Exercise(
             {"return dw, db": "return dw + 1 / len(x), db + 1 / len(x)"},
             {"return dw, db": "return dw + 2 / len(x), db + 2 / len(x)"},
             {"return dw, db": "return dw + w / len(x), db + b / len(x)"},
+        ),
+        Mistake(
+            "integer-truncation",
+            "When the sizes and prices are whole numbers, fractions get lost on the way. An array "
+            "made like one of whole numbers, or copied from it, can hold nothing else. Start from "
+            "an array of floats.",
+            _with_error("error.astype(y.dtype)"),
+            {"y_hat = w * x + b": "y_hat = (w * x + b).astype(x.dtype)"},
+        ),
+        Mistake(
+            "whole-number-errors",
+            "When the sizes and prices are whole numbers, fractions get lost on the way. An array "
+            "made like one of whole numbers, or copied from it, can hold nothing else. Start from "
+            "an array of floats.",
+            _with_error("error.astype(y.dtype)"),
+            {"y_hat = w * x + b": "y_hat = (w * x + b).astype(x.dtype)"},
         ),
     ),
 )

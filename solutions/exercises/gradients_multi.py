@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Form, Mistake
+from solutions.edges import ONLY_DB_ZERO, TABLE_EDGES
 from solutions.exercises.predict_multi import predict_multi
 from solutions.feature_inputs import linear_problems
 
@@ -47,6 +48,10 @@ DECLARATION = Exercise(
         2.0,
     ),
     inputs=inputs,
+    edges=(
+        *TABLE_EDGES,
+        (ONLY_DB_ZERO[0][:, None], ONLY_DB_ZERO[1], np.zeros(1), 0.0),
+    ),
     hints=(
         "Start with the n errors, prediction minus price. `db` is then just what it was with one "
         "feature.",
@@ -232,6 +237,13 @@ DECLARATION = Exercise(
             {"    n =": "    X, w = X[:, [0, 1]], w[[0, 1]]\n    n ="},
             {"    n =": "    X, w = X[:, [0, 1, 2]], w[[0, 1, 2]]\n    n ="},
             {"X.T @ error": "X[:, [0, 1]].T @ error"},
+        ),
+        Mistake(
+            "whole-number-slopes",
+            "When `X` holds whole numbers, the slopes in `dw` lose their fractions. An array made "
+            "like one of whole numbers, or copied from it, can hold nothing else. Start from an "
+            "array of floats.",
+            {"return dw, db": "return dw.astype(X.dtype), db"},
         ),
     ),
     points=3,

@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import TINY
 from solutions.exercises.mse import mse
 from solutions.exercises.normal_equation import normal_equation
 from solutions.exercises.predict import predict
@@ -27,10 +28,12 @@ def held_out_rmse(
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
     # Sets of equal size let a mixed-up pair run, so that its numbers can be recognised.
-    for (x, y), n in zip(datasets(rng), (3, 4, 4, 3, 10, 6, 30), strict=True):
+    for (x, y), n in zip(datasets(rng), (3, 4, 4, 3, 30), strict=True):
         yield x, y, spread(rng, n), spread(rng, n, 1, 12)
 
 
+# Sizes stay in thousands, as in the lesson, so that a line fitted by descent is right too.
+_WIDE = np.array([-3.0, 0.001, 3.7])
 _FIT = "normal_equation(x_train, y_train)"
 
 DECLARATION = Exercise(
@@ -43,6 +46,11 @@ DECLARATION = Exercise(
         np.array([4.0, 16.0]),
     ),
     inputs=inputs,
+    edges=(
+        (np.array([1.0, 3.0]), np.array([3.0, 7.0]), np.array([2.0]), np.array([5.0])),  # no miss
+        (_WIDE, np.array([-180e3, 222e3, 538e3]), _WIDE, np.array([4668e3, -222e3, 180e3])),
+        (_WIDE, TINY[1], *TINY),
+    ),
     hints=(
         "Fit, predict, score. For each of the three, decide which houses it may look at.",
         "`normal_equation`, `predict` and `mse` do one stage each. Only the first sees the "

@@ -36,6 +36,14 @@ DECLARATION = Exercise(
         np.array([[4.0, 1.0], [2.0, 8.0], [-8.0, 4.0]]),
     ),
     inputs=inputs,
+    edges=(
+        (np.array([[2]]), np.array([[0.0, 0.8]]), np.array([[6.0, 0.001]])),
+        (
+            np.array([[9.0, 0.001], [-6.0, 0.0]]),
+            np.array([[1.0, 0.1, -0.5], [-0.999, -0.001, 0.5]]),
+            np.array([[0.001, -900.0, 610.0], [770.0, 0.0, 0.5]]),
+        ),
+    ),
     hints=(
         "First go back through tanh to get `dA`. That is entry by entry, with nothing added up. "
         "`H` has been through tanh already.",

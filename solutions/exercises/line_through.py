@@ -20,7 +20,7 @@ def line_through(x1: float, y1: float, x2: float, y2: float) -> tuple[float, flo
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
     """The larger house comes first and second, and is the dearer and the cheaper."""
-    for i in range(8):
+    for i in range(4):
         x1, x2 = sorted(map(float, spread(rng, 2, 1.1, 4.5)), reverse=i % 2 == 1)
         y1, y2 = sorted((number(rng, 150, 400, 1), number(rng, 450, 900, 1)), reverse=i % 4 > 1)
         yield x1, y1, x2, y2
@@ -38,6 +38,14 @@ DECLARATION = Exercise(
     returns=("w", "b"),
     example=(2.0, 500.0, 5.0, 1100.0),
     inputs=inputs,
+    edges=(
+        (1, 270, 4, 770),
+        (770.0, 180e3, 9640.0, 4668e3),
+        (0.3, 75.0, 0.32, 900.0),  # nearly the same size, so very steep
+        (2.0, 900.0, 2.02, 75.0),
+        (1.0, 250.0, 9.0, 250.01),  # nearly level
+        (2.0, 500.01, 4.0, 1000.0),  # nearly through the origin
+    ),
     hints=(
         "Repeat the worked example with letters in place of numbers. Find `w` first, because you "
         "need it for `b`.",

@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Form, Mistake
+from solutions.edges import COUNTY, RUN_EDGES, THOUSANDS
 from solutions.exercises.step import step
 from solutions.inputs import datasets, number
 
@@ -22,18 +23,12 @@ def linear_regression(
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
     """Runs that end well short of the best line, because arriving hides how a loop got there."""
-    three, two, four, five, ten, many, _ = datasets(rng)
-    for (x, y), epochs in ((two, 1), (four, 5), (ten, 3), (many, 4)):
+    for (x, y), epochs in zip(datasets(rng), (2, 1, 5, 3, 4), strict=True):
         yield x, y, number(rng, 0.021, 0.049, 3), epochs
-    yield *five, number(rng, 0.6, 0.9), 3  # it diverges, and must be left to
-    # For the defaults: small sizes and large prices keep the loss falling fast to the end.
-    yield np.round(0.3 * three[0], 2), np.round(100 * three[1])
-    # Prices so small that any stopping rule fires. They are fixed, to treat every seed alike.
-    yield np.array([-1.0, 1.2, 0.5]), np.array([-1e-5, 3e-5, 1e-5]), 0.32, 8
 
 
 _START, _LOOP, _STEP = "w, b = 0.0, 0.0", "for _ in range(epochs):", "w, b = step(x, y, w, b, lr)"
-# How a form recognises the two cases above on which a stopping rule acts.
+# How a form recognises the two edges on which a stopping rule acts.
 _TINY, _DIVERGES = "abs(y).max() < 1e-3", "lr > 0.5"
 
 
@@ -72,6 +67,21 @@ DECLARATION = Exercise(
     returns=("w", "b"),
     example=(np.array([1.0, 3.0]), np.array([3.0, 5.0]), 0.1, 2),
     inputs=inputs,
+    edges=(
+        *RUN_EDGES,
+        (COUNTY[0], np.array([180.0, 538.0, 222.0, 900.0]), 1e-8, 2),  # in square feet
+        (
+            np.array([-1.0, 1.2, 0.5]),
+            np.array([-1e-5, 3e-5, 1e-5]),
+            0.32,
+            8,
+        ),  # any stopping rule fires
+        (
+            np.array([0.3, 0.6, 0.9]),
+            THOUSANDS[1],
+        ),  # the defaults, with the loss falling fast to the end
+        (*THOUSANDS, 0.001, 101),  # longer than the default
+    ),
     points=3,
     hints=(
         "Look at the loop that learned one price. What comes before it, what is inside it, and "
@@ -324,6 +334,18 @@ DECLARATION = Exercise(
             "averages-the-path",
             "It returns the average of the values along the way. The last ones are wanted.",
             _from_path("np.mean(path[1:], axis=0)"),
+        ),
+        Mistake(
+            "zero-epochs",
+            "With `epochs` = 0 it still moves. No epochs means no steps, so the line stays where "
+            "it starts.",
+            _first("epochs = epochs or 1"),
+            _first("epochs = epochs or 100"),
+        ),
+        Mistake(
+            "epochs-capped",
+            "It never takes more than 100 steps. Take all `epochs` of them.",
+            _first("epochs = min(epochs, 100)"),
         ),
     ),
 )

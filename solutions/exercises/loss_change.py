@@ -17,7 +17,7 @@ def loss_change(dw: float, db: float, move_w: float, move_b: float) -> float:
 
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
-    for i in range(8):  # the two effects take every pair of signs
+    for i in range(4):  # the two effects take every pair of signs
         dw, db = parameter(rng), parameter(rng)
         sign_w, sign_b = float(np.sign(dw)) * (-1) ** i, float(np.sign(db)) * (-1) ** (i // 2)
         yield dw, db, sign_w * abs(parameter(rng)), sign_b * abs(parameter(rng))
@@ -30,6 +30,13 @@ DECLARATION = Exercise(
     returns=("change",),
     example=(-160.0, -60.0, 2.0, -1.0),
     inputs=inputs,
+    edges=(
+        (-160, -60, 2, -1),
+        (27e5, -1080.0, 280.5, -43.5),
+        (-27e5, 1080.0, 280.5, 43.5),
+        (0.0, 0.02, -5.0, 0.003),
+        (0.02, 0.0, 0.003, 5.0),
+    ),
     points=1,
     hints=(
         "A slope is a change in the loss *per unit* of movement. What does moving $w$ alone do?",

@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import COUNTY, NEGATIVE, ONE_HOUSE, TINY, WHOLE
 from solutions.exercises.mse import mse
 from solutions.exercises.predict import predict
 from solutions.inputs import datasets, spread
@@ -22,7 +23,7 @@ def loss_grid(x: np.ndarray, y: np.ndarray, ws: np.ndarray, bs: np.ndarray) -> n
 
 
 # A square grid hides a mix-up of rows and columns, and only on one does that mix-up run at all.
-_SHAPES = ((3, 3), (3, 2), (2, 2), (2, 4), (4, 3), (2, 3), (2, 2))
+_SHAPES = ((3, 3), (3, 2), (2, 2), (2, 4), (3, 1))
 
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
@@ -40,6 +41,13 @@ DECLARATION = Exercise(
         np.array([0.0, 1.0, 4.0]),
     ),
     inputs=inputs,
+    edges=(
+        (*WHOLE, np.array([1, 2]), np.array([0, 4])),
+        (*ONE_HOUSE, np.array([0.001]), np.array([6.2, 0.001])),
+        (*COUNTY, np.array([-280.5, 280.5]), np.array([-43580.0])),
+        (*NEGATIVE, np.array([280.5]), np.array([43580.0])),
+        (*TINY, np.array([0.004]), np.array([1e-5])),
+    ),
     points=3,
     hints=(
         "Start with one entry. Given a single weight and a single bias, which two functions take "
@@ -153,6 +161,7 @@ DECLARATION = Exercise(
             "The losses are cut to whole numbers. A table made from whole numbers, such as one "
             "filled with `0` and not `0.0`, can hold nothing else.",
             {"len(bs)))": "len(bs)), int)"},
+            {"len(bs)))": "len(bs)), ws.dtype)"},
         ),
         Mistake(
             "shape-needs-brackets",

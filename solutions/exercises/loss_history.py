@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import RUN_EDGES, THOUSANDS, TINY
 from solutions.exercises.step import step
 from solutions.inputs import datasets, number
 
@@ -21,9 +22,8 @@ def loss_history(x: np.ndarray, y: np.ndarray, lr: float, epochs: int) -> np.nda
 
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
-    for (x, y), epochs in zip(datasets(rng), (4, 1, 6, 3, 2, 5), strict=False):
-        # One run diverges: its losses have to be recorded all the same.
-        yield x, y, number(rng, 0.6, 0.9) if epochs == 3 else number(rng, 0.021, 0.049, 3), epochs
+    for (x, y), epochs in zip(datasets(rng), (3, 1, 4, 3, 2), strict=True):
+        yield x, y, number(rng, 0.021, 0.049, 3), epochs
 
 
 _LOSS, _STEP = "np.mean((w * x + b - y) ** 2)", "w, b = step(x, y, w, b, lr)"
@@ -33,6 +33,11 @@ DECLARATION = Exercise(
     returns=("losses",),
     example=(np.array([1.0, 3.0]), np.array([3.0, 5.0]), 0.1, 2),
     inputs=inputs,
+    edges=(
+        *RUN_EDGES,
+        (*TINY, 0.02, 1),
+        (*THOUSANDS, 0.1, 30),  # long after the curve looks flat
+    ),
     hints=(
         "Start from the loop in your `linear_regression`. What must be written down, and when?",
         "`predict` and `mse` together give the loss of the current line. A list grows with "
@@ -130,6 +135,12 @@ DECLARATION = Exercise(
             {_LOSS: "np.mean(w * x + b - y) ** 2"},
             {"w * x + b": "x"},
             {"w * x + b": "w * x"},
+        ),
+        Mistake(
+            "zero-epochs",
+            "With `epochs` = 0 it still takes a step. No epochs means one loss: the starting "
+            "line's.",
+            {"epochs + 1": "(epochs or 1) + 1"},
         ),
     ),
 )

@@ -3,6 +3,7 @@
 import numpy as np
 
 from solutions.declare import Exercise, Mistake
+from solutions.edges import PREDICTION_EDGES
 from solutions.exercises.mse import inputs
 
 
@@ -18,6 +19,7 @@ DECLARATION = Exercise(
     returns=("MAE",),
     example=(np.array([5.0, 8.0, 14.0]), np.array([4.0, 10.0, 8.0])),
     inputs=inputs,
+    edges=PREDICTION_EDGES,
     points=1,
     hints=(
         "Follow the worked example: find the errors, drop their signs, and average what is left.",

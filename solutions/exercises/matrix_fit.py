@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import COUNTY, COUNTY_TABLE, NEGATIVE, TINY, WHOLE
 from solutions.exercises.design_matrix import design_matrix
 from solutions.exercises.normal_system import normal_system
 from solutions.inputs import parameter, spread
@@ -27,7 +28,7 @@ def matrix_fit(features: list[np.ndarray], y: np.ndarray) -> tuple[np.ndarray, f
 
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
-    for n, d in ((4, 1), (2, 1), (3, 2), (5, 2), (7, 3), (10, 1), (12, 4), (40, 2)):
+    for n, d in ((4, 1), (2, 1), (3, 2), (5, 2), (12, 4), (40, 2)):
         while True:
             features = [spread(rng, n, -1, 3.5) for _ in range(d)]
             if np.linalg.cond(design_matrix(features)) < _MAX_CONDITION:
@@ -44,6 +45,12 @@ DECLARATION = Exercise(
     returns=("w", "b"),
     example=([np.array([1.0, 2.0, 3.0])], np.array([2.0, 7.0, 6.0])),
     inputs=inputs,
+    edges=(
+        ([WHOLE[0]], WHOLE[1]),
+        (list(COUNTY_TABLE[0].T), COUNTY[1]),
+        ([NEGATIVE[0]], -NEGATIVE[1]),
+        ([TINY[0]], TINY[1]),
+    ),
     hints=(
         "There are four stages: the matrix, the two sides of the equation, the solution, and "
         "taking the solution apart. You have written the first two.",

@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import COUNTY, NEGATIVE, ONE_HOUSE, TINY
 from solutions.exercises.curvature import curvature
 from solutions.inputs import datasets, spread
 
@@ -28,7 +29,6 @@ def inputs(rng: np.random.Generator) -> Iterator[Args]:
     for x, _ in datasets(rng):
         yield (x,)
     yield (spread(rng, 6, 0.1, 0.9),)  # small sizes, for which b is the stiffer parameter
-    yield (spread(rng, 7, 8, 40),)
 
 
 DECLARATION = Exercise(
@@ -36,6 +36,10 @@ DECLARATION = Exercise(
     returns=("lr",),
     example=(np.array([1.0, 1.0, 2.0, 2.0, 4.0]),),
     inputs=inputs,
+    edges=(
+        *((x,) for x, _ in (ONE_HOUSE, COUNTY, NEGATIVE, TINY)),
+        (np.array([-1.0, 1.0]),),  # standardised, so the two eigenvalues are equal
+    ),
     points=3,
     hints=(
         "Work in stages, with a name for each: $c$, then $m$, then $\\lambda_{\\max}$, then the "

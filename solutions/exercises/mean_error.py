@@ -3,6 +3,7 @@
 import numpy as np
 
 from solutions.declare import Exercise, Mistake
+from solutions.edges import LINE_EDGES, THOUSANDS
 from solutions.exercises.prediction_errors import inputs, prediction_errors
 
 
@@ -17,6 +18,7 @@ DECLARATION = Exercise(
     returns=("mean",),
     example=(np.array([1.0, 2.0, 4.0]), np.array([4.0, 10.0, 7.0]), 3.0, 2.0),
     inputs=inputs,
+    edges=(*LINE_EDGES, (*THOUSANDS, 250.0, 50.0)),
     hints=(
         "You have a function that gives every house's error. What is left to do to them?",
         "Pass all four arguments on to `prediction_errors`. Then average the array that comes "

@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import TABLE_EDGES, WHOLE_TABLE
 from solutions.exercises.gradients_multi import gradients_multi
 from solutions.feature_inputs import linear_problems, shuffled
 from solutions.inputs import number
@@ -35,7 +36,7 @@ def minibatch_epoch(
 
 
 # (n, d, batch size): a short last batch, an exact fit, single houses, and one batch for all.
-_PLANS = ((5, 2, 2), (6, 3, 3), (3, 2, 1), (7, 1, 3), (4, 3, 4), (3, 2, 8), (11, 4, 4), (8, 2, 2))
+_PLANS = ((5, 2, 2), (6, 3, 3), (3, 2, 1), (7, 1, 3), (4, 3, 4), (3, 2, 8), (11, 4, 4))
 
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
@@ -61,6 +62,12 @@ DECLARATION = Exercise(
         np.array([2, 0, 1]),
     ),
     inputs=inputs,
+    edges=(
+        (*WHOLE_TABLE, np.zeros(2), 0, 0.05, 2, np.array([2, 0, 1])),
+        (*TABLE_EDGES[1], 0.25, 1000, np.array([0])),
+        (*TABLE_EDGES[2], 1e-8, 3, np.array([2, 0, 3, 1])),
+        (*TABLE_EDGES[3], 1e-8, 4, np.array([2, 0, 3, 1])),
+    ),
     hints=(
         "With 5 houses and batches of 2, the batches begin at positions 0, 2 and 4 of `order`. "
         "`range` takes a third argument: the size of its stride.",

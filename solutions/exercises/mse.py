@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import PREDICTION_EDGES
 from solutions.inputs import SIZES, number, spread
 
 
@@ -21,7 +22,7 @@ def inputs(rng: np.random.Generator) -> Iterator[Args]:
     for i, n in enumerate(SIZES):
         y = spread(rng, n, *((-3, 5) if i % 3 == 2 else (1, 9)))
         miss = spread(rng, n, -1, 1) + number(rng, 0.05, 0.12) * (-1) ** i
-        miss[5:6] = 0  # in the larger sets, one prediction is exact
+        miss[4:5] = 0  # in the larger sets, one prediction is exact
         yield np.round(y + miss * (1.7, 9)[i % 2], 2), y
     yield y[:4].copy(), y[:4]  # a perfect fit
 
@@ -31,6 +32,7 @@ DECLARATION = Exercise(
     returns=("L",),
     example=(np.array([5.0, 8.0, 14.0]), np.array([4.0, 10.0, 9.0])),
     inputs=inputs,
+    edges=PREDICTION_EDGES,
     hints=(
         "Read the name backwards. First the **errors**, then **square** each one, then take the "
         "**mean**.",

@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import AT_THE_BOTTOM, COUNTY, NEGATIVE, TINY
 from solutions.inputs import datasets
 
 
@@ -35,6 +36,13 @@ DECLARATION = Exercise(
     returns=("w", "b"),
     example=(np.array([1.0, 2.0, 3.0]), np.array([2.0, 7.0, 6.0])),
     inputs=inputs,
+    edges=(
+        COUNTY,
+        NEGATIVE,
+        TINY,
+        (np.array([2.0, 5.0]), np.array([500.0, 1100.0])),  # the fewest houses that fix a line
+        AT_THE_BOTTOM,  # w and b are both 0
+    ),
     points=3,
     hints=(
         "Follow the columns of the worked example: two arrays of distances from the mean, then "

@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import COUNTY_TABLE, TINY, WHOLE_TABLE
 from solutions.inputs import spread
 
 
@@ -21,7 +22,7 @@ def normal_system(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
     # On a square X a misplaced transpose runs, so its numbers can be recognised.
-    for n, d in ((4, 1), (2, 1), (3, 2), (5, 2), (4, 3), (10, 3), (40, 2)):
+    for n, d in ((4, 1), (2, 1), (3, 2), (5, 2), (4, 3), (40, 3)):
         columns = [spread(rng, n, -1.5, 3.5) for _ in range(d)]
         yield np.column_stack([*columns, np.ones(n)]), spread(rng, n, -2, 9)
 
@@ -31,6 +32,12 @@ DECLARATION = Exercise(
     returns=("A", "v"),
     example=(np.array([[1.0, 1.0], [2.0, 1.0], [3.0, 1.0]]), np.array([2.0, 7.0, 6.0])),
     inputs=inputs,
+    edges=(
+        (WHOLE_TABLE[0], TINY[1]),
+        (np.array([[0.001, 1.0]]), np.array([-4668e3])),
+        COUNTY_TABLE,
+        (np.array([[-3770.0, 1.0], [0.01, 1.0]]), np.array([180e3, 0.0])),
+    ),
     hints=(
         "The transpose of a matrix `M` is `M.T`, and the matrix product is `@`. `*` multiplies "
         "entry by entry, which is something else.",

@@ -24,7 +24,7 @@ def _curved(rng: np.random.Generator) -> Polynomial:
 
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
-    for _ in range(6):
+    for _ in range(4):
         yield _curved(rng), parameter(rng), parameter(rng), number(rng, 0.11, 0.45)
     yield _curved(rng), number(rng, 1.2, 3), number(rng, 1.2, 3)
     # So sharply curved that the result is a multiple of h², which shows what the default h is.
@@ -50,6 +50,12 @@ DECLARATION = Exercise(
     returns=("dw", "db"),
     example=(Polynomial(((1, 2, 1), (1, 0, 2))), 3.0, 2.0, 0.5),
     inputs=inputs,
+    edges=(
+        (Polynomial(((1.0, 3, 0),)), 0.5, 1.0, 0.25),  # only db is 0
+        (Polynomial(((1.0, 0, 3),)), 2.0, 0.01, 1.0),  # only dw is 0
+        (Polynomial(((5.0, 2, 0), (4.0, 1, 1))), 2800.0, -435.0, 0.5),
+        (Polynomial(((5.0, 2, 0), (4.0, 1, 1))), -2800.0, 435.0, 0.01),
+    ),
     hints=(
         "`f` is a function, so you can call it: `f(3, 2)` is its value at $w = 3$, $b = 2$. "
         "You need four values in all.",

@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import NETWORK_EDGES
 from solutions.exercises.forward import forward
 from solutions.feature_inputs import network_problems, small_network
 from solutions.inputs import number
@@ -36,7 +37,7 @@ def numerical_slope(
 
 
 # One for each of the network's shapes: never all on the diagonal, which would hide W[k, j].
-_ENTRIES = ((1, 2), (0, 1), (2, 0), (0, 1), (2, 0), (1, 0), (1, 3))
+_ENTRIES = ((1, 2), (0, 1), (2, 0), (0, 1), (2, 0), (1, 3))
 
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
@@ -52,6 +53,11 @@ DECLARATION = Exercise(
     returns=("slope",),
     example=(np.array([[1.0], [-1.0]]), np.array([3.0, 1.0]), *small_network(), 0, 1, 0.5),
     inputs=inputs,
+    edges=(
+        (*NETWORK_EDGES[0], 0, 0, 1e-5),
+        (*NETWORK_EDGES[1], 1, 1, 0.5),
+        (*NETWORK_EDGES[1], 1, 0, 0.5),
+    ),
     hints=(
         "You need two versions of `W` that differ from it in one entry. `W.copy()` makes a table "
         "that you are free to change; a plain `=` only gives the same table a second name.",

@@ -40,6 +40,21 @@ DECLARATION = Exercise(
         np.array([2.0, -3.0]),
     ),
     inputs=inputs,
+    edges=(
+        (np.array([[0.0, 0.8]]), np.array([50.0]), np.array([4.0]), np.array([3.5, 0.001])),
+        (
+            np.array([[1.0, -1.0], [0.001, 1.0]]),
+            np.array([770.0, -610.0]),
+            np.array([-270.0, 900.0]),
+            np.array([40.0, -30.0]),
+        ),
+        (
+            np.array([[0.5], [0.25]]),
+            np.array([0.001, 0.0]),
+            np.array([0.002, 0.0]),
+            np.array([2.0]),
+        ),
+    ),
     hints=(
         "Work out `g` first: n values. It already holds the $2/n$, so after it you only add and "
         "never average.",

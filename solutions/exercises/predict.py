@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import LINE_EDGES, THOUSANDS
 from solutions.inputs import datasets, parameter
 
 
@@ -32,6 +33,11 @@ DECLARATION = Exercise(
     returns=("y_hat",),
     example=(np.array([1.0, 2.0, 4.0]), 3.0, 2.0),
     inputs=inputs,
+    edges=(
+        *((x, w, b) for x, _, w, b in LINE_EDGES),
+        (THOUSANDS[0], 0, 540),  # a flat line
+        (THOUSANDS[0], 250, 0),
+    ),
     hints=(
         "Start with one house. What is its predicted price if its size is 2, $w = 3$ and $b = 2$? "
         "Your function does the same once for each size in `x`.",
@@ -122,6 +128,13 @@ DECLARATION = Exercise(
             "return np.sum(w * x + b)",
             "return np.sum(w * x) + b",
             "return np.cumsum(w * x + b)",
+        ),
+        Mistake(
+            "integer-truncation",
+            "When the sizes are whole numbers, the predictions lose their fractions. An array "
+            "made like `x`, or copied from it, holds only whole numbers if `x` does. Start from "
+            "an array of floats.",
+            _loop(_STORE, start="np.zeros_like(x)"),
         ),
         Mistake(
             "appends-to-zeros",

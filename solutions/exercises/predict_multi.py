@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import TABLE_EDGES
 from solutions.feature_inputs import linear_problems
 
 
@@ -27,6 +28,7 @@ DECLARATION = Exercise(
     returns=("y_hat",),
     example=(np.array([[1.0, 2.0], [2.0, 3.0], [3.0, 5.0]]), np.array([200.0, 10.0]), 50.0),
     inputs=inputs,
+    edges=tuple((X, w, b) for X, _, w, b in TABLE_EDGES),
     hints=(
         "For one house: multiply each feature by its weight, add the products, then add $b$ once.",
         "`*` multiplies and stops there. Lesson 6 had an operator that also adds up each row.",
@@ -114,6 +116,13 @@ DECLARATION = Exercise(
             "return X[0] @ w + b",
             "return [X[0] @ w + b]",
             "return np.append(X[0] @ w + b, np.zeros(len(X) - 1))",
+        ),
+        Mistake(
+            "integer-truncation",
+            "When `X` holds whole numbers, the predictions lose their fractions. An array made "
+            "like one of whole numbers, or copied from it, can hold nothing else. Start from an "
+            "array of floats.",
+            "return (X @ w + b).astype(X.dtype)",
         ),
     ),
     points=1,

@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import LINE_EDGES
 from solutions.exercises.predict import predict
 from solutions.inputs import datasets, number, one_exact
 
@@ -29,6 +30,7 @@ DECLARATION = Exercise(
     returns=("errors",),
     example=(np.array([1.0, 2.0, 4.0]), np.array([4.0, 10.0, 9.0]), 3.0, 2.0),
     inputs=inputs,
+    edges=LINE_EDGES,
     hints=(
         "There are two steps: predict each price, then compare it with the real one. Your "
         "`predict` already does the first, and you can call it here.",
@@ -107,6 +109,13 @@ DECLARATION = Exercise(
             "return (predict(x, w, b) - y) * (np.arange(len(x)) == len(x) - 1)",
             "return (predict(x, w, b) - y)[-1]",
             "return (predict(x, w, b) - y)[-1:]",
+        ),
+        Mistake(
+            "integer-truncation",
+            "When the sizes and prices are whole numbers, the errors lose their fractions. An "
+            "array made like `x` or `y`, or copied from one, then holds only whole numbers. Start "
+            "from an array of floats.",
+            {"return y_hat - y": "return (y_hat - y).astype(y.dtype)"},
         ),
         Mistake(
             "skips-first",

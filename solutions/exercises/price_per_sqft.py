@@ -15,7 +15,7 @@ def price_per_sqft(x: float, y: float) -> float:
 
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
-    for _ in range(7):
+    for _ in range(5):
         yield number(rng, 1.1, 4.5), number(rng, 150, 900, 1)
 
 
@@ -24,6 +24,7 @@ DECLARATION = Exercise(
     returns=("rate",),
     example=(2.0, 501.0),
     inputs=inputs,
+    edges=((4, 901), (0.29, 7700.0), (13.54, 75.0)),
     points=1,
     hints=(
         "This is a hint. Each one gives away a little more, so open only as many as you need. "

@@ -3,6 +3,7 @@
 import numpy as np
 
 from solutions.declare import Exercise, Mistake
+from solutions.edges import HUGE_MISSES, THOUSANDS, TINY
 from solutions.exercises.mse import inputs, mse
 
 
@@ -21,6 +22,12 @@ DECLARATION = Exercise(
     returns=("R²",),
     example=(np.array([3.0, 5.0, 8.0]), np.array([2.0, 4.0, 9.0])),
     inputs=inputs,
+    edges=(
+        HUGE_MISSES,
+        (np.full(3, 550.0), THOUSANDS[1]),  # the baseline itself
+        (np.array([0.001, 30.0, -20.0]), TINY[0]),  # far worse than that
+        (np.array([4.0, 4.01]), np.array([2.0, 6.0])),  # barely better
+    ),
     hints=(
         "You need two losses, both measured against the real prices `y`: one for `y_hat`, and one "
         "for the baseline. Your `mse` can work out both.",

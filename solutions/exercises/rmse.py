@@ -3,6 +3,7 @@
 import numpy as np
 
 from solutions.declare import Exercise, Mistake
+from solutions.edges import PREDICTION_EDGES
 from solutions.exercises.mse import inputs, mse
 
 
@@ -17,6 +18,7 @@ DECLARATION = Exercise(
     returns=("RMSE",),
     example=(np.array([5.0, 3.0]), np.array([4.0, 10.0])),
     inputs=inputs,
+    edges=PREDICTION_EDGES,
     points=1,
     hints=(
         "You have already written most of this. One function may call another.",

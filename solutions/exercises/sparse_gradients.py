@@ -29,7 +29,7 @@ def sparse_gradients(
 
 
 # (n, k, d). Where n = k, errors that are spread along the rows give numbers and not an exception.
-_SHAPES = ((4, 2, 5), (2, 2, 4), (3, 3, 6), (5, 1, 4), (2, 3, 7), (7, 3, 9), (16, 4, 12))
+_SHAPES = ((4, 2, 5), (2, 2, 4), (3, 3, 6), (5, 1, 4), (2, 3, 7), (16, 4, 12))
 
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
@@ -59,6 +59,30 @@ DECLARATION = Exercise(
         1.0,
     ),
     inputs=inputs,
+    edges=(
+        (
+            np.array([[0, 2], [2, 1]]),
+            np.array([[2, 1], [4, 0]]),
+            np.array([6.5, 1.25]),
+            np.zeros(3),
+            0,
+        ),
+        (np.array([[1]]), np.array([[0.01]]), np.array([2e-4]), np.array([0.5, 0.002]), 1e-4),
+        (
+            np.array([[0], [1]]),
+            np.array([[2570.0], [-770.0]]),
+            np.array([-538e3, 180e3]),
+            np.array([280.5, -35.0]),
+            43580.0,
+        ),
+        (
+            np.array([[0], [1]]),
+            np.array([[2570.0], [770.0]]),
+            np.array([5380e3, 0.0]),
+            np.array([280.5, 350.0]),
+            -43580.0,
+        ),
+    ),
     hints=(
         "Predictions first. `w[columns]` has the shape of `values`, and holds the weight that goes "
         "with each value. Multiply, then add along each row.",

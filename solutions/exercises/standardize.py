@@ -6,7 +6,8 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
-from solutions.inputs import datasets, spread
+from solutions.edges import COUNTY, NEGATIVE, TINY
+from solutions.inputs import datasets
 
 
 def standardize(x: np.ndarray) -> tuple[np.ndarray, float, float]:
@@ -23,7 +24,6 @@ def standardize(x: np.ndarray) -> tuple[np.ndarray, float, float]:
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
     for x, _ in datasets(rng):
         yield (x,)
-    yield (np.round(spread(rng, 6, 500, 4000)),)
 
 
 DECLARATION = Exercise(
@@ -31,6 +31,11 @@ DECLARATION = Exercise(
     returns=("z", "mean", "std"),
     example=(np.array([1.0, 1.0, 5.0, 5.0]),),
     inputs=inputs,
+    edges=(
+        *((x,) for x, _ in (COUNTY, NEGATIVE, TINY)),
+        (np.array([-1.0, 0.0, 1.0, 0.001, -0.001]),),  # centred already
+        (np.array([9.0, -7.0] + [1.0] * 19),),  # two houses far from the rest
+    ),
     hints=(
         "For the sizes 1, 1, 5, 5 the mean is 3 and every size is 2 away from it. What are the "
         "four values of $z$?",

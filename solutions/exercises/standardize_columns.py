@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import COUNTY_TABLE
 from solutions.feature_inputs import SHAPES, features
 
 
@@ -23,7 +24,7 @@ def standardize_columns(X_train: np.ndarray, X_test: np.ndarray) -> tuple[np.nda
 
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
-    for (n, d), tested in zip(SHAPES, (3, 2, 3, 2, 2, 1, 4, 6), strict=True):
+    for (n, d), tested in zip(SHAPES, (3, 2, 3, 2, 1, 6), strict=True):
         yield features(rng, n, d), features(rng, tested, d)
 
 
@@ -35,6 +36,11 @@ DECLARATION = Exercise(
     returns=("Z_train", "Z_test"),
     example=(np.array([[1.0, 10.0], [5.0, 30.0]]), np.array([[7.0, 15.0]])),
     inputs=inputs,
+    edges=(
+        (np.array([[0.0, 1.0]] * 5 + [[1.0, 0.0]]), np.array([[1.0, 1.0]])),  # yes-or-no features
+        (COUNTY_TABLE[0], np.array([[-9e5, 0.001], [9e5, 0.0]])),  # test houses far outside
+        (np.array([[47.3, 0.0], [47.501, -1.0], [47.7, 0.0]]), np.array([[47.5, 1.0]])),
+    ),
     hints=(
         "You need d means and d standard deviations. Which of the two tables do they come from?",
         "`.mean` and `.std` both take `axis=0`, which works down each column.",

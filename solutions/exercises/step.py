@@ -6,6 +6,16 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Form, Mistake
+from solutions.edges import (
+    AT_THE_BOTTOM,
+    COUNTY,
+    ONE_HOUSE,
+    ONLY_DB_ZERO,
+    ONLY_DW_ZERO,
+    THOUSANDS,
+    TINY,
+    WHOLE,
+)
 from solutions.exercises.gradients import gradients
 from solutions.inputs import datasets, number, one_exact, parameter
 
@@ -19,9 +29,8 @@ def step(x: np.ndarray, y: np.ndarray, w: float, b: float, lr: float) -> tuple[f
 
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
-    for i, (x, y) in enumerate(datasets(rng)):
-        # One rate is far too large: a step has to be taken even when it makes the loss worse.
-        lr = number(rng, 0.6, 0.9) if i == 3 else number(rng, 0.021, 0.089, 3)
+    for x, y in datasets(rng):
+        lr = number(rng, 0.021, 0.049, 3)
         w, b = parameter(rng), parameter(rng)
         yield x, one_exact(x, y, b), w, b, lr
     yield x[:6], y[:6], 0.0, 0.0, lr  # where training starts
@@ -52,6 +61,17 @@ DECLARATION = Exercise(
     returns=("w", "b"),
     example=(np.array([1.0, 2.0, 3.0]), np.array([270.0, 610.0, 770.0]), 220.0, 80.0, 0.1),
     inputs=inputs,
+    edges=(
+        (*WHOLE, 2.5, 0.25, 0.05),
+        (*ONE_HOUSE, 3, 2, 0.05),
+        (*ONLY_DW_ZERO, 0, 0, 0.125),
+        (*ONLY_DB_ZERO, 0, 0, 0.125),
+        (*AT_THE_BOTTOM, 0.0, 0.0, 0.125),
+        (*TINY, 0.004, 1e-5, 0.9),
+        (COUNTY[0], COUNTY[1] / 1000, -0.1, 540.0, 1e-8),  # in square feet
+        (np.array([-3.0, 1.0]), np.array([610.0, -770.0]), -280.5, -43.5, 0.1),
+        (*THOUSANDS, 220.0, 80.0, 0.9),  # far too large a rate: the step is taken all the same
+    ),
     points=3,
     hints=(
         "There are two jobs: measure the slopes, then move. You already have a function for each.",
@@ -268,6 +288,7 @@ DECLARATION = Exercise(
             "The new values are cut to whole numbers. `int()` does that, and so does storing them "
             "in an array that was made from whole numbers.",
             {"return new_w, new_b": "return np.trunc(new_w + 1e-11), np.trunc(new_b + 1e-11)"},
+            {"return new_w, new_b": "return np.array([new_w, new_b]).astype(type(w))"},
         ),
         Mistake(
             "rounded",

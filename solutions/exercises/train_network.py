@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import NETWORK_EDGES
 from solutions.exercises.backprop import backprop
 from solutions.feature_inputs import network_problems, shuffled, small_network
 from solutions.inputs import number
@@ -36,7 +37,7 @@ def train_network(
 
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
-    counts = (2, 1, 2, 3, 2, 4, 3)
+    counts = (2, 1, 2, 3, 2, 3)
     for (X, y, network), count in zip(network_problems(rng), counts, strict=True):
         n = len(y)
         batches = [shuffled(rng, n)[: max(1, n - 1 - i)] for i in range(count)]
@@ -57,6 +58,11 @@ DECLARATION = Exercise(
         [np.array([1]), np.array([2, 0])],
     ),
     inputs=inputs,
+    edges=(
+        (*NETWORK_EDGES[0], 0.1, []),  # no steps at all
+        (*NETWORK_EDGES[0], 0.01, [np.array([0])] * 6),  # the same batch again and again
+        (*NETWORK_EDGES[1], 0.01, [np.array([2, 0, 1])]),
+    ),
     hints=(
         "It is `minibatch_epoch` with the slicing done for you: loop over `batches` directly.",
         "For each batch, pick its rows out of `X` and `y` and call `backprop` once.",

@@ -6,6 +6,7 @@ import numpy as np
 
 from fitline.checking.values import Args
 from solutions.declare import Exercise, Mistake
+from solutions.edges import AT_THE_BOTTOM, ONLY_DB_ZERO, ONLY_DW_ZERO, THOUSANDS
 from solutions.exercises.gradients import gradients
 from solutions.exercises.step import step
 from solutions.inputs import number, spread
@@ -84,6 +85,16 @@ DECLARATION = Exercise(
     returns=("w", "b", "epochs"),
     example=(np.array([-1.0, 1.0]), np.array([4.0, 12.0]), 0.25, 3.0, 5),
     inputs=inputs,
+    edges=(
+        (*THOUSANDS, 0.1, 3.0, 0),
+        (np.array([2]), np.array([7]), 0.07, 9, 5),  # one house, and whole numbers
+        (*ONLY_DW_ZERO, 0.125, 0.3, 1),
+        (*ONLY_DB_ZERO, 0.125, 0.3, 1),
+        (*AT_THE_BOTTOM, 0.125, 0.3, 3),
+        (np.array([-1.0, 1.0]), np.array([1e-5, 3e-5]), 0.25, 1.2e-5, 5),
+        (np.array([-1.0, 0.001, 1.0]), np.array([-270.0, -610.0, -770.0]), 0.5, 90.0, 5),
+        (np.array([0.0, 1.0, 2.0]), THOUSANDS[1], 0.077, 0.5, 150),  # over 100 steps
+    ),
     points=3,
     hints=(
         "Start from the loop in `linear_regression`, in the given cell at the top. What must "
@@ -109,6 +120,19 @@ DECLARATION = Exercise(
             "It stops as soon as one slope is flat. Both have to be. (To keep going is the "
             "opposite: one steep slope is enough.)",
             {" and ": " or "},
+        ),
+        Mistake(
+            "either-slope-one-step-late",
+            "It stops when just one slope is flat, and it notices one step late. Measure both "
+            "slopes where you now stand, before each step, and keep going while either is steep.",
+            """
+            w, b, epochs = 0.0, 0.0, 0
+            dw, db = gradients(x, y, w, b)
+            while abs(dw) > tol and abs(db) > tol and epochs < max_epochs:
+                dw, db = gradients(x, y, w, b)
+                w, b, epochs = w - lr * dw, b - lr * db, epochs + 1
+            return w, b, epochs
+            """,
         ),
         Mistake(
             "only-one-slope-tested",
@@ -241,6 +265,11 @@ DECLARATION = Exercise(
                 epochs += 1
             return w, b, epochs
             """,
+        ),
+        Mistake(
+            "epochs-capped",
+            "It gives up after 100 steps, though `max_epochs` allows more.",
+            {"    w, b = 0.0, 0.0": "    w, b, max_epochs = 0.0, 0.0, min(max_epochs, 100)"},
         ),
     ),
 )

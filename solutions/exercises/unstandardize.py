@@ -20,10 +20,9 @@ def unstandardize(w: float, b: float, mean: float, std: float) -> tuple[float, f
 
 
 def inputs(rng: np.random.Generator) -> Iterator[Args]:
-    for _ in range(6):
+    for _ in range(4):
         yield parameter(rng), parameter(rng), parameter(rng), number(rng, 1.3, 3.5)
     yield parameter(rng), parameter(rng), parameter(rng), number(rng, 0.2, 0.8)
-    yield tuple(number(rng, low, 1.5 * low, 0) for low in (200, 450, 1800, 700))
 
 
 DECLARATION = Exercise(
@@ -31,6 +30,13 @@ DECLARATION = Exercise(
     returns=("w_new", "b_new"),
     example=(100.0, 500.0, 3.0, 2.0),
     inputs=inputs,
+    edges=(
+        (101, 500, 3, 2),
+        (257730.0, 540088.0, 2080.0, 918.0),
+        (-257.0, -540.0, -122.2, 0.14),
+        (0.001, 0.002, 0.0, 1.0),  # standardised already
+        (0.0, 540.0, 2.08, 0.92),  # a flat line
+    ),
     hints=(
         "On paper, put $(x - \\text{mean})/\\text{std}$ in place of $z$ in $wz + b$, and multiply "
         "out the bracket.",

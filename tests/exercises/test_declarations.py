@@ -67,11 +67,13 @@ def test_every_declared_mistake_is_caught_and_named(name):
 
 
 @each("Exercise")
-def test_hidden_inputs_alone_expose_every_declared_mistake(name):
+def test_hidden_inputs_alone_expose_every_declared_mistake_that_needs_no_edge(name):
+    ordinary = load_table(name).first(load_table(name).ordinary)
     tables = [replace(hidden_table(name, seed), tolerance=TOLERANCE) for seed in range(3)]
     for slip, wrong in own_variants(name):
-        verdicts = {judge(table, wrong, explain=False).status for table in tables}
-        assert verdicts == {"wrong"}, (slip.mistake.slug, slip.form)
+        if judge(ordinary, wrong, explain=False).status == "wrong":
+            verdicts = {judge(table, wrong, explain=False).status for table in tables}
+            assert verdicts == {"wrong"}, (slip.mistake.slug, slip.form)
 
 
 @each("Exercise")

@@ -70,7 +70,7 @@ def test_an_unknown_mistake_gets_the_smallest_failing_input():
     [
         "return [float(dw), np.array(db)]",
         "return np.array([dw, db])",
-        "x += 0.1; x -= 0.1; return dw, db",
+        "x += 1; x -= 1; return dw, db",
         "import collections; return collections.namedtuple('G', 'dw db')(dw, db)",
         "import fractions; return fractions.Fraction(dw), complex(db)",
         "import sys; print(x); print(y, file=sys.stderr); np.log(-x); return dw, db",

@@ -30,7 +30,7 @@ SYNONYMS = {
 
 
 def label(answer):
-    return f"{answer['exercise']}-{answer['kind']}"
+    return f"{answer['exercise']}-{answer.get('kind') or answer['truth']}"
 
 
 @pytest.mark.parametrize(
