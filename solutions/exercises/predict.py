@@ -36,7 +36,7 @@ DECLARATION = Exercise(
     edges=(
         *((x, w, b) for x, _, w, b in LINE_EDGES),
         (THOUSANDS[0], 0, 540),  # a flat line
-        (THOUSANDS[0], 250, 0),
+        (np.array([2.0, 5.0]), 250, 0),
     ),
     hints=(
         "Start with one house. What is its predicted price if its size is 2, $w = 3$ and $b = 2$? "
