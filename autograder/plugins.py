@@ -10,6 +10,7 @@ from nbgrader.api import Gradebook
 from nbgrader.converters import Autograde, GenerateFeedback, NbGraderException
 from nbgrader.plugins import ExportPlugin
 
+from autograder import exchange
 from autograder.course import Course, write_file
 from autograder.errors import FitlineError
 from autograder.gradebook import current_grades
@@ -26,6 +27,7 @@ def install(config: Any) -> None:
     """Called by the course's nbgrader_config.py."""
     config.Fitline.root = config.CourseDirectory.root
     config.ExportApp.plugin_class = Export
+    exchange.install(config)
     # nbgrader has no hook early enough: it drops renamed files, and reads each notebook strictly,
     # before any preprocessor sees it. Other courses and assignments keep the stock behaviour.
     for converter in (Autograde, GenerateFeedback):

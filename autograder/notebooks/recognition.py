@@ -36,7 +36,10 @@ class Recogniser:
         self.masters = masters
         # A cell is known by its text, or by its label if another release words it differently.
         # An answer's label is no evidence, as any course may have a cell called "mse".
-        self._sources = _owners({x: m.sources - {""} for x, m in masters.items()})
+        # Nor is the text of a given cell, which is a right answer to an earlier lesson.
+        self._sources = _owners(
+            {x: m.sources - {"", *map(str.strip, m.given)} for x, m in masters.items()}
+        )
         self._labels = _owners(
             {x: {c.label for c in m.cells} - {"", *m.points} for x, m in masters.items()}
         )

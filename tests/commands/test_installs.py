@@ -2,8 +2,6 @@
 
 import json
 import os
-import shutil
-import subprocess
 import sys
 import tempfile
 import zipfile
@@ -14,24 +12,10 @@ import pytest
 import classroom
 from autograder.simulate import right_answer
 from classroom import solved
+from installing import new_environment, run, wheel_in
 
 pytestmark = pytest.mark.installs
-CHECKOUT = Path(__file__).parents[2]
 LESSON = "04-update-rule"
-
-
-def run(*command, **options):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
-    return done.stdout
-
-
-def new_environment(folder, *requirements, python=sys.executable):
-    run(python, "-m", "venv", "--without-pip", folder)
-    run(
-        sys.executable, "-m", "pip", "--python", folder / "bin" / "python", "install", *requirements
-    )
-    return folder / "bin"
 
 
 def test_a_lesson_is_completed_and_checked_with_only_its_hand_out(pristine, tmp_path):
@@ -58,14 +42,8 @@ def test_the_wheel_works_for_an_ordinary_user_outside_the_checkout():
     with tempfile.TemporaryDirectory() as name:
         top = Path(name)
         top.chmod(0o755)
-        source = shutil.copytree(
-            CHECKOUT, top / "source", ignore=shutil.ignore_patterns(".*", "*.egg-info", "fitline-*")
-        )
-        run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", top, source)
-        shutil.rmtree(source)
-        [wheel] = top.glob("*.whl")
         programs = new_environment(
-            top / "my énv", wheel, python="/usr/bin/python3" if root else sys.executable
+            top / "my énv", wheel_in(top), python="/usr/bin/python3" if root else sys.executable
         )
         home = top / "mes élèves"
         home.mkdir()

@@ -38,12 +38,13 @@ def root(pristine, tmp_path_factory):
         yield root
 
 
-def results(root, content, before=()):
-    for name in ("submission", "results"):
-        shutil.rmtree(root / name, ignore_errors=True)
-        (root / name).mkdir()
+def results(root, content, before=(), name="mine.ipynb"):
+    for folder in ("submission", "results"):
+        shutil.rmtree(root / folder, ignore_errors=True)
+        (root / folder).mkdir()
     content = content if isinstance(content, bytes) else json.dumps(content).encode()
-    (root / "submission" / "mine.ipynb").write_bytes(content)
+    (root / "submission" / name).parent.mkdir(exist_ok=True)
+    (root / "submission" / name).write_bytes(content)
     subprocess.run([*before, root / "run_autograder"], cwd=root, check=True)
     return json.loads((root / "results" / "results.json").read_bytes())
 
@@ -71,12 +72,34 @@ def test_each_exercise_is_a_test_with_its_score(root, answer, points, said):
     assert all(test["score"] == test["max_score"] for test in tests.values())
 
 
-def test_an_unreadable_upload_says_why_and_keeps_the_earlier_score(root):
-    earlier = [{"submission_time": "2030-01-01T10:00:00.000000-07:00", "score": 7.0}]
+def test_a_notebook_is_found_in_the_hand_outs_own_folder(root):
+    tests = results(root, solved(LESSON), name=f"{LESSON}/{LESSON}.ipynb")["tests"]
+    assert {test["status"] for test in tests} == {"passed"}
+
+
+@pytest.mark.parametrize(
+    ("upload", "cause"),
+    [
+        (b"%PDF-1.7", "mine.ipynb is a PDF"),
+        (classroom.blank(LESSON), "The notebook is blank"),
+        (solved("02-mse"), "mine.ipynb is lesson 02-mse"),
+    ],
+    ids=["unreadable", "blank", "misfiled"],
+)
+def test_an_upload_with_no_work_says_why_and_keeps_the_last_real_score(root, upload, cause):
+    earlier = [
+        {"submission_time": "2030-11-03T01:10:00.000000-08:00", "score": 11.0},
+        {"submission_time": "2030-11-03T01:50:00.000000-07:00", "score": 7.0},
+        {
+            "submission_time": "2030-11-04T10:00:00.000000-08:00",
+            "score": 0,
+            "autograder_error": True,
+        },
+    ]
     (root / "submission_metadata.json").write_text(json.dumps({"previous_submissions": earlier}))
-    found = results(root, b"%PDF-1.7")
-    assert found["score"] == 7
-    assert "NOT GRADED. mine.ipynb is a PDF" in found["output"]
+    found = results(root, upload)
+    assert found["score"] == 11
+    assert f"NOT GRADED. {cause}" in found["output"]
 
 
 @pytest.mark.parametrize(
