@@ -29,6 +29,20 @@ notebook, and run this in a new cell first:
 !unzip -qo {lesson}.zip
 %cd {lesson}
 ```"""
+# Set apart by a rule, so that the recap's question is still the lesson's last word.
+_BEFORE_SCORECARD = """\
+<hr style="margin-top:3em">
+
+#### Before you hand in
+
+Choose **Kernel ▸ Restart Kernel and Run All Cells**. Your notebook is graded as it runs from top \
+to bottom, so this catches a cell that you deleted, or an edit that you never ran. Then read your \
+scorecard here."""
+_AFTER_SCORECARD = """\
+When you are happy with it, save with **File ▸ Save Notebook** (on Colab, **File ▸ Download**). \
+Hand in that one file, `{lesson}.ipynb`, where your instructor asks for it.
+
+Studying on your own? There is nothing to hand in: the scorecard is your result."""
 _RELEASE = (
     preprocessors.LockCells,
     preprocessors.ClearSolutions,
@@ -117,6 +131,12 @@ def _cells(lesson: str, block: Block, seed: int) -> Iterator[NotebookNode]:
             yield new_code_cell(block.text)
 
 
+def _closing_steps(lesson: str) -> Iterator[NotebookNode]:
+    yield new_markdown_cell(_BEFORE_SCORECARD)
+    yield new_code_cell("check()")
+    yield new_markdown_cell(_AFTER_SCORECARD.format(lesson=lesson))
+
+
 def source_notebook(lesson: str, seed: int, with_outputs: bool = False) -> NotebookNode:
     """The solved lesson with its hidden tests; for nbval, also with what its cells should print."""
     cells: list[NotebookNode] = []
@@ -126,6 +146,7 @@ def source_notebook(lesson: str, seed: int, with_outputs: bool = False) -> Noteb
             cells[-1].outputs = [new_output("stream", name="stdout", text=block.printed)]
             cells[-1].execution_count = 1
             cells[-1].metadata["tags"] = ["nbval-check-output"]
+    cells += _closing_steps(lesson)
     repeats: Counter[str] = Counter()
     for cell in cells:
         if cell.cell_type == "markdown":

@@ -330,6 +330,4 @@ if ready("mean_error"):
 # - An error is $\hat y - y$, and it is positive when the prediction is too high.
 # - Positive and negative errors cancel, so their mean can't tell a good line from a bad one.
 #
-# Before you leave, choose **Kernel ▸ Restart Kernel and Run All Cells**, see that every check shows ✓, and save the notebook.
-#
 # **Next:** you can see that one of those three lines is better than the others. What score would let a computer see it too?

@@ -60,7 +60,7 @@ price = houses("price") / 1000  # thousands of dollars
 #
 # ### Exercise: `normal_equation`
 #
-# Turn the two formulas into code. `np.sum` adds up an array.
+# Turn the two formulas into code: the points are for those, not for a ready-made fit such as `np.polyfit`. `np.sum` adds up an array.
 
 # %% exercise="normal_equation"
 

@@ -80,3 +80,11 @@ def test_it_has_exercises_a_concept_question_and_one_written_question(lesson):
     assert kinds.count("Exercise") >= 3
     assert kinds.count("Question") >= 1
     assert sum("written" in block.markers for block in read_lesson(lesson)) == 1
+
+
+def test_it_ends_with_the_recap_and_then_the_scorecard_and_how_to_hand_in(lesson):
+    recap, restart, scorecard, hand_in = student_notebook(lesson).cells[-4:]
+    assert recap.source.startswith("## Recap")
+    assert "Restart Kernel and Run All Cells" in restart.source
+    assert (scorecard.cell_type, scorecard.source, scorecard.metadata) == ("code", "check()", {})
+    assert f"`{lesson}.ipynb`" in hand_in.source
