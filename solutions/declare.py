@@ -13,6 +13,17 @@ from fitline.checking.values import Args
 
 Form = dict[str, str] | str
 
+LINE_FITTERS = (
+    "numpy.polyfit",
+    "numpy.fit",
+    "statistics.linear_regression",
+    "scipy.linregress",
+    "scipy.curve_fit",
+    "sklearn.fit",
+    "statsmodels.fit",
+)
+STANDARDISERS = ("scipy.zscore", "scipy.zmap", "sklearn.scale", "sklearn.fit")
+
 
 @dataclass(frozen=True, init=False)
 class Mistake:
@@ -47,6 +58,8 @@ class Exercise:
     mistakes: tuple[Mistake, ...]
     points: float = 2
     edges: tuple[Args, ...] = ()  # fixed extremes; hidden inputs stay within the visible ones
+    # Refused, as doing the very thing asked for: a library's name and that of a Python function.
+    ready_made: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:

@@ -139,6 +139,7 @@ def _visible(name: str) -> dict[str, Any]:
         "parameters": table.parameters,
         "returns": table.returns,
         "edges": table.edges,
+        **({"ready_made": own.ready_made} if own.ready_made else {}),
         "sensitive": tuple(i for i, changed in effects.items() if all(changed)),
         "errors": {pattern: mistakes.index(finding) for pattern, finding in errors.items()},
         "cases": [

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from fitline.checking.values import Args
-from solutions.declare import Exercise, Mistake
+from solutions.declare import LINE_FITTERS, Exercise, Mistake
 from solutions.inputs import number, spread
 
 
@@ -46,6 +46,7 @@ DECLARATION = Exercise(
         (1.0, 250.0, 9.0, 250.01),  # nearly level
         (2.0, 500.01, 4.0, 1000.0),  # nearly through the origin
     ),
+    ready_made=LINE_FITTERS,
     hints=(
         "Repeat the worked example with letters in place of numbers. Find `w` first, because you "
         "need it for `b`.",

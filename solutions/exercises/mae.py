@@ -21,6 +21,7 @@ DECLARATION = Exercise(
     inputs=inputs,
     edges=PREDICTION_EDGES,
     points=1,
+    ready_made=("sklearn.mean_absolute_error",),
     hints=(
         "Follow the worked example: find the errors, drop their signs, and average what is left.",
         "`np.abs` takes an array and drops the sign of each value. It has to come before "

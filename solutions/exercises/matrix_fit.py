@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from fitline.checking.values import Args
-from solutions.declare import Exercise, Mistake
+from solutions.declare import LINE_FITTERS, Exercise, Mistake
 from solutions.edges import COUNTY, COUNTY_TABLE, NEGATIVE, TINY, WHOLE
 from solutions.exercises.design_matrix import design_matrix
 from solutions.exercises.normal_system import normal_system
@@ -51,6 +51,7 @@ DECLARATION = Exercise(
         ([NEGATIVE[0]], -NEGATIVE[1]),
         ([TINY[0]], TINY[1]),
     ),
+    ready_made=LINE_FITTERS,
     hints=(
         "There are four stages: the matrix, the two sides of the equation, the solution, and "
         "taking the solution apart. You have written the first two.",

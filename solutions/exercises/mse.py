@@ -33,6 +33,7 @@ DECLARATION = Exercise(
     example=(np.array([5.0, 8.0, 14.0]), np.array([4.0, 10.0, 9.0])),
     inputs=inputs,
     edges=PREDICTION_EDGES,
+    ready_made=("sklearn.mean_squared_error",),
     hints=(
         "Read the name backwards. First the **errors**, then **square** each one, then take the "
         "**mean**.",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from fitline.checking.values import Args
-from solutions.declare import Exercise, Mistake
+from solutions.declare import LINE_FITTERS, Exercise, Mistake
 from solutions.edges import AT_THE_BOTTOM, COUNTY, NEGATIVE, TINY
 from solutions.inputs import datasets
 
@@ -44,6 +44,7 @@ DECLARATION = Exercise(
         AT_THE_BOTTOM,  # w and b are both 0
     ),
     points=3,
+    ready_made=LINE_FITTERS,
     hints=(
         "Follow the columns of the worked example: two arrays of distances from the mean, then "
         "two sums, then $w$, then $b$.",

@@ -56,6 +56,7 @@ DECLARATION = Exercise(
         (Polynomial(((5.0, 2, 0), (4.0, 1, 1))), 2800.0, -435.0, 0.5),
         (Polynomial(((5.0, 2, 0), (4.0, 1, 1))), -2800.0, 435.0, 0.01),
     ),
+    ready_made=("scipy.approx_fprime",),
     hints=(
         "`f` is a function, so you can call it: `f(3, 2)` is its value at $w = 3$, $b = 2$. "
         "You need four values in all.",

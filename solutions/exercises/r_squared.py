@@ -28,6 +28,7 @@ DECLARATION = Exercise(
         (np.array([0.001, 30.0, -20.0]), TINY[0]),  # far worse than that
         (np.array([4.0, 4.01]), np.array([2.0, 6.0])),  # barely better
     ),
+    ready_made=("sklearn.r2_score",),
     hints=(
         "You need two losses, both measured against the real prices `y`: one for `y_hat`, and one "
         "for the baseline. Your `mse` can work out both.",

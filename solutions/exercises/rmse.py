@@ -20,6 +20,7 @@ DECLARATION = Exercise(
     inputs=inputs,
     edges=PREDICTION_EDGES,
     points=1,
+    ready_made=("sklearn.root_mean_squared_error", "sklearn.mean_squared_error"),
     hints=(
         "You have already written most of this. One function may call another.",
         "Pass both arguments on to your `mse`, and give its result to `np.sqrt`.",

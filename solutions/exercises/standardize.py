@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from fitline.checking.values import Args
-from solutions.declare import Exercise, Mistake
+from solutions.declare import STANDARDISERS, Exercise, Mistake
 from solutions.edges import COUNTY, NEGATIVE, TINY
 from solutions.inputs import datasets
 
@@ -36,6 +36,7 @@ DECLARATION = Exercise(
         (np.array([-1.0, 0.0, 1.0, 0.001, -0.001]),),  # centred already
         (np.array([9.0, -7.0] + [1.0] * 19),),  # two houses far from the rest
     ),
+    ready_made=STANDARDISERS,
     hints=(
         "For the sizes 1, 1, 5, 5 the mean is 3 and every size is 2 away from it. What are the "
         "four values of $z$?",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from fitline.checking.values import Args
-from solutions.declare import Exercise, Mistake
+from solutions.declare import STANDARDISERS, Exercise, Mistake
 from solutions.edges import COUNTY_TABLE
 from solutions.feature_inputs import SHAPES, features
 
@@ -41,6 +41,7 @@ DECLARATION = Exercise(
         (COUNTY_TABLE[0], np.array([[-9e5, 0.001], [9e5, 0.0]])),  # test houses far outside
         (np.array([[47.3, 0.0], [47.501, -1.0], [47.7, 0.0]]), np.array([[47.5, 1.0]])),
     ),
+    ready_made=STANDARDISERS,
     hints=(
         "You need d means and d standard deviations. Which of the two tables do they come from?",
         "`.mean` and `.std` both take `axis=0`, which works down each column.",

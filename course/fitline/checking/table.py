@@ -101,5 +101,6 @@ def load_table(name: str) -> Table | Choices:
         ),
         {pattern: mistakes[i] for pattern, i in data["errors"].items()},
         tuple(data["sensitive"]),
+        ready_made=tuple(data.get("ready_made", ())),
         edges=data.get("edges", 0),
     )
