@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from autograder.course import Course, write_file
-from autograder.errors import FitlineError
+from autograder.errors import FitlineError, printable
 
 if TYPE_CHECKING:
     from autograder.pipeline import Summary
@@ -40,9 +40,7 @@ def main() -> None:
 
 
 def _say(line: str) -> None:
-    click.echo(
-        "".join(c if c.isprintable() else " " for c in line)
-    )  # names can't steer the terminal
+    click.echo(printable(line))
 
 
 def _show(course: Course, summary: "Summary") -> None:
@@ -56,12 +54,12 @@ def _show(course: Course, summary: "Summary") -> None:
     unassigned = [
         f"Not graded: {f.path}. {f.reason}" for f in summary.files if f.fate == "unassigned"
     ]
-    for line in [*summary.warnings, *unassigned[:10]]:
+    for line in [*summary.news(), *unassigned[:10]]:
         _say(line)
     if len(unassigned) > 10:
         _say(f"files.csv lists {len(unassigned) - 10} more that were not graded.")
     _say(f"Grades: {course.root / 'grades.csv'}")
-    _say(f"Report: {course.root / 'report.html'}")
+    _say(f"Report: {course.report}")
 
 
 @main.command()
@@ -97,10 +95,10 @@ def learn(folder: Path, lab_options: tuple[str, ...], no_open: bool) -> None:
 @main.command()
 @click.argument("course", type=_FOLDER)
 def init(course: Path) -> None:
-    """Write an nbgrader course, with a hand-out for each lesson."""
+    """Write an nbgrader course, with a hand-out for each lesson, or mend a damaged one."""
     from autograder.build.new_course import init_course
 
-    made = init_course(course)
+    made = init_course(course, _say)
     _say(
         f"{course} has {len(made.lessons)} lessons. Give them out in order from "
         f"{course / 'handouts'}."

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from autograder.errors import FitlineError
+from autograder.errors import Damage, FitlineError
 
 FORMAT = 1
 TIMESTAMP = "timestamp.txt"
@@ -25,11 +26,25 @@ class Course:
     @classmethod
     def open(cls, root: Path) -> "Course":
         course = cls(root.resolve())
-        if not course.identity.is_file() or not course.gradebook.is_file():
-            raise FitlineError(f"{root} is not a Fitline course. `fitline init` makes one.")
-        if json.loads(course.identity.read_bytes())["format"] > FORMAT:
-            raise FitlineError(f"{root} was made by a newer Fitline. Upgrade Fitline to open it.")
+        if not course.exists():
+            raise FitlineError(
+                f"{root} is not a Fitline course. `fitline init` makes one, in a new folder."
+            )
+        for path in (*map(course.master, course.lessons), course.gradebook):
+            if not path.is_file():
+                raise course.damaged(path, "is missing")
         return course
+
+    def exists(self) -> bool:
+        """Whether this is a Fitline course, or what is left of one."""
+        return self.identity.parent.is_dir() or any(self.root.glob("source/*/fitline/checking/"))
+
+    @property
+    def remedy(self) -> str:
+        return f"`fitline init {shlex.quote(str(self.root))}`"
+
+    def damaged(self, path: Path, how: str) -> Damage:
+        return Damage(f"{path} {how}. Run {self.remedy} to mend the course.")
 
     @property
     def identity(self) -> Path:
@@ -41,17 +56,52 @@ class Course:
         return self.root / "gradebook.db"
 
     @property
+    def database_url(self) -> str:
+        """nbgrader's own leaves the path unquoted, so that a "?" in it names another file."""
+        from sqlalchemy import URL
+
+        return URL.create("sqlite", database=str(self.gradebook)).render_as_string()
+
+    @property
     def policy(self) -> Path:
         return self.root / "policy.toml"
 
     @property
-    def secret(self) -> str:
-        return str(json.loads(self.identity.read_bytes())["secret"])
+    def backup(self) -> Path:
+        return self.identity.with_name("gradebook-backup.db")
+
+    @property
+    def config(self) -> Path:
+        return self.root / "nbgrader_config.py"
+
+    @property
+    def report(self) -> Path:
+        return self.root / "report.html"
 
     @cached_property
+    def _identity(self) -> tuple[str, list[str]]:
+        try:
+            match json.loads(self.identity.read_bytes()):
+                case {"format": int(version)} if version > FORMAT:
+                    raise FitlineError(
+                        f"{self.root} was made by a newer Fitline. Upgrade Fitline to open it."
+                    )
+                case {"format": int(), "secret": str(secret), "lessons": [*lessons]}:
+                    return secret, [str(lesson) for lesson in lessons]
+        except FileNotFoundError:
+            raise self.damaged(self.identity, "is missing") from None
+        except ValueError:
+            pass
+        raise self.damaged(self.identity, "is empty or damaged")
+
+    @property
+    def secret(self) -> str:
+        return self._identity[0]
+
+    @property
     def lessons(self) -> list[str]:
         """The ids of Fitline's lessons in this course, which may hold other assignments too."""
-        return list(json.loads(self.identity.read_bytes())["lessons"])
+        return self._identity[1]
 
     def master(self, lesson: str) -> Path:
         return self.root / "source" / lesson / f"{lesson}.ipynb"
@@ -75,7 +125,8 @@ class Course:
     def locked(self) -> Iterator[None]:
         """Wait for any other run on this course. The lock dies with the process that holds it."""
         if sys.platform == "win32":
-            raise FitlineError("Grading needs Linux. On Windows, run Fitline in WSL 2.")
+            yield  # no run can be under way, as grading needs Linux
+            return
         import fcntl
 
         with self.identity.with_name("lock").open("w") as lock:

@@ -15,11 +15,13 @@ from nbgrader.utils import notebook_hash
 
 from autograder.course import Course, write_file
 from autograder.errors import FitlineError
+from autograder.gradebook.policy import course_policy
 from autograder.inbox import Delivery, Parcel, receive
 from autograder.inbox.addressing import exchange_addresses
 from autograder.inbox.stamps import stamp_in
 from autograder.notebooks.master import load_masters
-from autograder.pipeline import course_policy, grade_course, inbox_terms
+from autograder.outputs.publish import refresh
+from autograder.pipeline import inbox_terms
 
 Step = Callable[[Any], None]
 
@@ -100,9 +102,9 @@ def _release_feedback(course: Course, exchange: Any, stock: Step) -> None:
     """A student's nbgrader looks for a page for each notebook that they submitted, by its name."""
     where = exchange.coursedir
     lesson, excluded = where.assignment_id, where.student_id_exclude.split(",")
-    grade_course(course, wanted=lambda student, lesson: False)
+    grades = [g for g in refresh(course, lesson) if g.status not in ("missing", "pending")]
     released, unreachable = 0, []
-    for student in sorted(p.parent.name for p in course.root.glob(f"feedback/*/{lesson}")):
+    for student in (grade.student_id for grade in grades):
         if student in excluded or where.student_id not in ("", "*", student):
             continue
         addresses = exchange_addresses(course, student, lesson)

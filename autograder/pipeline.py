@@ -1,23 +1,30 @@
-"""One grading run: collect → intake → run and judge → record → report."""
+"""One grading run: take in → run and judge → record → publish."""
 
 import sys
+import time
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from pathlib import Path
 
-from autograder.course import Course
-from autograder.gradebook.database import Standing, connect
-from autograder.gradebook.policy import Policy, load_policy
+from autograder.course import Course, write_file
+from autograder.errors import FitlineError
+from autograder.gradebook import Book, Facts, open_book
+from autograder.gradebook.changes import Change, forget_changes
+from autograder.gradebook.digests import cells_digest
+from autograder.gradebook.ledger import Entry
+from autograder.gradebook.policy import Policy
 from autograder.gradebook.policy.values import Setting
-from autograder.gradebook.recorder import Entry, Recorder
 from autograder.inbox import Delivery, Inbox, Submission, Terms, receive
 from autograder.judge.job import Job, checks_version, seed_for
-from autograder.notebooks.master import Master, load_masters
+from autograder.outputs import tables
+from autograder.outputs.pages import number
 from autograder.outputs.publish import publish
 from autograder.results import FileFate, Result
 from autograder.workers import grade_all
+
+_BATCH_SECONDS = 1.0  # each batch is one short transaction, so formgrader is never kept waiting
+Wanted = Callable[[str, str], bool]  # of a student and a lesson
 
 
 @dataclass(frozen=True)
@@ -26,10 +33,21 @@ class Summary:
     statuses: Counter[str]
     files: list[FileFate]
     warnings: list[str]
+    changes: list[Change]
 
-
-def course_policy(course: Course, masters: Mapping[str, Master]) -> Policy:
-    return load_policy(course, {lesson: master.points for lesson, master in masters.items()})
+    def news(self) -> list[str]:
+        """The warnings, every grade that fell, and how many rose."""
+        lowered = [change for change in self.changes if change.lowered]
+        lines = [*self.warnings, f"Lowered ({len(lowered)}):"] if lowered else [*self.warnings]
+        for change in lowered:
+            grade = change.grade
+            was = f"{number(change.score)} of {number(change.max_score)}"
+            now = f"{number(grade.score)} of {number(grade.max_score)}"
+            now = grade.status if grade.score is None else now
+            lines.append(f"  {grade.student_id}, {grade.lesson}: {was} is now {now}")
+        if raised := sum(change.raised for change in self.changes):
+            lines.append(f"{raised} {'grade' if raised == 1 else 'grades'} rose.")
+        return lines
 
 
 def inbox_terms(policy: Policy) -> Terms:
@@ -39,14 +57,117 @@ def inbox_terms(policy: Policy) -> Terms:
     )
 
 
-def _standing(found: Submission, policy: Policy) -> Standing:
-    seconds = found.submitted_at
-    at = None if seconds is None else datetime.fromtimestamp(seconds, UTC)
-    late = policy.late_fraction(found.lesson, found.student_id, at, found.late)
-    doubts = found.doubts
-    if found.time_unreadable and policy.due(found.lesson):
-        doubts += ("timestamp.txt holds no time that can be read, so lateness is unknown.",)
-    return Standing(found.name, seconds, late, found.notes, doubts)
+def grade_course(
+    course: Course,
+    paths: Sequence[Path] = (),
+    *,
+    student: str = "",
+    at: str = "",
+    scheduler: str | None = None,
+    force: bool = False,
+    wanted: Wanted = lambda student, lesson: True,
+) -> Summary:
+    """Grade whatever is new or changed, and leave the gradebook and every report complete."""
+    if sys.platform == "win32":
+        raise FitlineError("Grading needs Linux. On Windows, run Fitline in WSL 2.")
+    with course.locked(), open_book(course) as book:
+        moment = Setting(at, ("--at",)).moment(book.stated_policy.zone) if at else None
+        delivery, terms = Delivery(paths, student, moment), inbox_terms(book.stated_policy)
+        inbox = receive(course, book.masters, delivery, terms)
+        book.students = inbox.students
+        hidden = tuple(str(path.resolve()) for path in (course.root, *paths))
+        count = _Run(book, inbox, hidden, force, wanted).complete(scheduler)
+        fates = tables.Csv(tables.FILES, map(tables.file_row, inbox.fates))
+        write_file(course.root / "files.csv", bytes(fates))
+        found = publish(book)
+        forget_changes(book.db, found.changes)
+        return Summary(count, found.statuses, inbox.fates, found.warnings, found.changes)
+
+
+class _Run:
+    """Finds what has changed, has it judged, and enters it in the gradebook."""
+
+    def __init__(
+        self, book: Book, inbox: Inbox, hidden: tuple[str, ...], force: bool, wanted: Wanted
+    ) -> None:
+        self.book, self.inbox = book, inbox
+        self.hidden, self.force, self.wanted = hidden, force, wanted
+        self.stored: dict[tuple[str, str], Entry] = {}
+        self.unreadable = set()
+        for lesson in book.masters:
+            for who, record in book.records(lesson).items():
+                self.stored[who, lesson] = Entry(who, lesson, record.facts, record.fingerprint)
+                if not record.result.answers:
+                    self.unreadable.add((who, lesson))
+        self.unvisited = {(who, x) for x in book.masters for who in book.handed_in(x)}
+        self.unvisited |= self.stored.keys()
+        self.waiting: list[Entry] = []
+        self.flushed = time.monotonic()
+
+    def complete(self, scheduler: str | None) -> int:
+        """Returns how many notebooks were run."""
+        count = 0
+        try:
+            for entry, result in grade_all(self._jobs(), scheduler):
+                count += 1
+                fingerprint = "" if result.transient else entry.fingerprint
+                self._add(replace(entry, result=result, fingerprint=fingerprint))
+            for key in self.unvisited:
+                self._add(self._without_work(key))
+        finally:
+            self._flush()  # what was finished before a Ctrl-C needn't be done again
+        return count
+
+    def _jobs(self) -> Iterator[tuple[Entry, Job]]:
+        book, checks = self.book, checks_version()
+        for found in _submissions(self.inbox):
+            student, lesson = key = found.student_id, found.lesson
+            self.unvisited.discard(key)
+            entry = Entry(student, lesson, _facts(found, book.files(*key)))
+            if found.problem:
+                self._add(replace(entry, result=Result(problem=found.problem)))
+                continue
+            master, seed = book.masters[lesson].content, seed_for(book.course.secret, lesson)
+            job = Job(lesson, master, found.cells, seed, book.policy.limits, checks, self.hidden)
+            entry, stored = replace(entry, fingerprint=job.fingerprint), self.stored.get(key)
+            unchanged = stored and stored.fingerprint == entry.fingerprint
+            if self.wanted(student, lesson) and (self.force or not unchanged):
+                yield entry, job
+            elif unchanged:
+                self._add(entry)
+
+    def _without_work(self, key: tuple[str, str]) -> Entry:
+        """A grade outlives its file. Anything else is forgotten with it."""
+        files = self.book.files(*key)
+        if key not in self.stored or key in self.unreadable:
+            return Entry(*key, Facts(files=files), result=Result())
+        stored = self.stored[key]
+        return replace(stored, facts=replace(stored.facts, files=files, gone=True))
+
+    def _add(self, entry: Entry) -> None:
+        if entry != self.stored.get((entry.student_id, entry.lesson)):
+            self.waiting.append(entry)
+        if time.monotonic() - self.flushed > _BATCH_SECONDS:
+            self._flush()
+
+    def _flush(self) -> None:
+        if self.waiting:
+            self.book.enter(self.waiting)
+        self.waiting, self.flushed = [], time.monotonic()
+
+
+def _facts(found: Submission, files: str) -> Facts:
+    return Facts(
+        name=found.name,
+        submitted_at=found.submitted_at,
+        local_time=found.local_time,
+        time_unreadable=found.time_unreadable,
+        late=found.late,
+        notes=found.notes,
+        doubts=found.doubts,
+        files=files,
+        notebook=cells_digest(found.cells),
+    )
 
 
 def _with_progress(students: Collection[str]) -> Iterable[str]:
@@ -60,64 +181,4 @@ def _with_progress(students: Collection[str]) -> Iterable[str]:
 
 def _submissions(inbox: Inbox) -> Iterator[Submission]:
     for student in _with_progress(inbox.students):
-        yield from inbox.submissions_of(student)
-
-
-def grade_course(
-    course: Course,
-    paths: Sequence[Path] = (),
-    *,
-    student: str = "",
-    at: str = "",
-    scheduler: str | None = None,
-    force: bool = False,
-    wanted: Callable[[str, str], bool] = lambda student, lesson: True,
-) -> Summary:
-    """Grade whatever is new or changed, and leave the gradebook and every report complete."""
-    masters = load_masters(course)
-    policy = course_policy(course, masters)
-    seeds = {lesson: seed_for(course.secret, lesson) for lesson in masters}
-    hidden = tuple(str(path.resolve()) for path in (course.root, *paths))
-    checks = checks_version()
-    moment = Setting(at, ("--at",)).moment(policy.zone) if at else None
-    delivery = Delivery(paths, student, moment)
-    with course.locked(), connect(course) as db:
-        inbox = receive(course, masters, delivery, inbox_terms(policy))
-        roster = {who: known.name for who, known in inbox.students.items() if known.on_roster}
-        recorder = Recorder(db, policy)
-        gone, run = set(recorder.fingerprints), 0
-
-        def jobs() -> Iterator[tuple[Entry, Job]]:
-            for found in _submissions(inbox):
-                student, lesson = found.student_id, found.lesson
-                gone.discard((student, lesson))
-                if not wanted(student, lesson):
-                    recorder.keep(student, lesson)
-                    continue
-                entry = Entry(student, lesson, _standing(found, policy))
-                if found.problem:
-                    recorder.add(replace(entry, result=Result(problem=found.problem)))
-                    continue
-                master, seed = masters[lesson].content, seeds[lesson]
-                job = Job(lesson, master, found.cells, seed, policy.limits, checks, hidden)
-                entry = replace(entry, fingerprint=job.fingerprint)
-                if force or recorder.fingerprints.get((student, lesson)) != entry.fingerprint:
-                    yield entry, job
-                else:
-                    recorder.add(entry)
-
-        try:
-            for entry, result in grade_all(jobs(), scheduler):
-                run += 1
-                fingerprint = "" if result.transient else entry.fingerprint
-                recorder.add(replace(entry, result=result, fingerprint=fingerprint))
-            recorder.keep_without_files(gone)
-        finally:
-            recorder.flush()  # what was finished before a Ctrl-C needn't be done again
-        unknown = policy.named_students - inbox.students.keys()
-        warnings = [
-            f"policy.toml gives `{s}` an extension, but no student has that id."
-            for s in sorted(unknown)
-        ]
-        statuses = publish(course, db, masters, roster, inbox.fates, warnings)
-        return Summary(run, statuses, inbox.fates, warnings)
+        yield from list(inbox.submissions_of(student))  # so that their folders have come to rest

@@ -1,11 +1,7 @@
-"""What grading finds, and what the gradebook and the policy then make of it."""
+"""What grading finds. It holds no points: the gradebook makes a grade of it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import Literal
-
-Status = Literal["graded", "needs_review", "ungradable", "missing"]
 
 
 @dataclass(frozen=True)
@@ -19,12 +15,6 @@ class Answer:
     example: str = ""  # a visible input with the expected and the actual result, on several lines
     code: str = ""  # the student's own
 
-    def share(self, credit: Callable[[str, str], float]) -> float:
-        """The share of its points that it earns, given the credit for a mistake in an exercise."""
-        if self.verdict == "wrong":
-            return credit(self.exercise, self.mistake)
-        return float(self.verdict == "right")
-
 
 @dataclass(frozen=True)
 class Result:
@@ -32,49 +22,10 @@ class Result:
 
     answers: tuple[Answer, ...] = ()
     written: dict[str, str] = field(default_factory=dict)  # the student's text, by question
-    notes: tuple[str, ...] = ()  # repairs that were made
-    doubts: tuple[str, ...] = ()  # reasons for a person to look
+    notes: tuple[str, ...] = ()  # repairs that were made, fit for the student to read
+    doubts: tuple[str, ...] = ()  # reasons for the instructor to look
     problem: str = ""  # why it can't be graded; there are then no answers
     transient: bool = False  # the problem is the grader's own, so the next run tries again
-
-
-@dataclass(frozen=True)
-class Mark:
-    """The points for one answer."""
-
-    answer: Answer
-    points: float
-    max_points: float
-    comment: str = ""  # the marker's
-    by_marker: bool = False
-
-
-@dataclass(frozen=True)
-class WrittenMark:
-    """The points for one written answer. They are None until it is marked."""
-
-    question: str
-    text: str
-    points: float | None
-    max_points: float
-    comment: str = ""
-
-
-@dataclass(frozen=True)
-class Grade:
-    """One student's standing in one lesson: a row of grades.csv."""
-
-    student_id: str
-    lesson: str
-    status: Status
-    score: float | None  # after the late penalty; None when ungradable or missing
-    max_score: float
-    name: str = ""
-    late_penalty: float = 0.0  # in points
-    submitted_at: datetime | None = None  # in UTC
-    notes: tuple[str, ...] = ()
-    marks: tuple[Mark, ...] = ()
-    written: tuple[WrittenMark, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -37,8 +37,8 @@ def utc(text):
     return datetime.fromisoformat(text).replace(tzinfo=UTC)
 
 
-def test_the_template_and_no_file_both_give_the_defaults(tmp_path, load):
-    absent = load_policy(Course(tmp_path), POINTS)
+def test_the_template_and_an_empty_file_both_give_the_defaults(load):
+    absent = load("")
     assert load(template(POINTS)) == absent
     assert (absent.limits, absent.points("01-model", "predict")) == (Limits(), 2)
     assert absent.due("01-model") is None
@@ -117,6 +117,15 @@ def test_a_date_that_reads_only_one_way_is_accepted(load, due):
 
 def test_students_with_extensions_are_named(load):
     assert load(LATE).named_students == {"student.002", "student-003"}
+
+
+def test_an_extension_goes_to_the_one_student_who_has_that_id(load):
+    policy = load(
+        'lessons.01-model.due = 2030-01-01T12:00:00Z\n[extensions]\n"S1@x.edu" = 1\n'
+        "shared = 2\n3 = 3\nthird = 9"
+    ).for_class({"1": ["s1@x.edu", "shared"], "2": ["shared", "3"], "3": ["third"]})
+    assert [policy.due("01-model", student).day for student in "123"] == [2, 1, 4]
+    assert policy.named_students == {"1", "3", "shared"}
 
 
 def test_with_no_zone_a_due_dates_offset_is_that_of_the_lms_times(load):

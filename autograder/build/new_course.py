@@ -1,17 +1,21 @@
-"""`fitline init`: writes a standard nbgrader course. A file that exists is never replaced."""
+"""`fitline init`: writes a standard nbgrader course. A sound file is never replaced."""
 
 import json
 import logging
 import os
 import secrets
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from autograder.build.handout import companions, handout
+from autograder.build.mending import Mender
 from autograder.course import FORMAT, Course, write_file
 from autograder.errors import FitlineError
+from autograder.gradebook.database import add_our_tables, connect
 from autograder.gradebook.policy import template
+from autograder.gradebook.spares import keep_spares
 from autograder.judge.job import seed_for
 from autograder.notebooks.master import load_masters
 
@@ -43,7 +47,12 @@ def _release(course: Course, lesson: str) -> None:
     from nbgrader.coursedir import CourseDirectory
     from nbgrader.dbutil import ALEMBIC_DIR
 
-    directory = CourseDirectory(root=str(course.root), course_id=_COURSE_ID, assignment_id=lesson)
+    directory = CourseDirectory(
+        root=str(course.root),
+        db_url=course.database_url,
+        course_id=_COURSE_ID,
+        assignment_id=lesson,
+    )
     # nbgrader would ask an `alembic` command for this, which is slow and may not be on PATH.
     head = ScriptDirectory(ALEMBIC_DIR).get_current_head
     with (
@@ -63,20 +72,44 @@ def _release(course: Course, lesson: str) -> None:
             Path(scratch, lesson).rename(release)
 
 
-def init_course(root: Path) -> Course:
-    """Run on a course that exists, it only adds what is missing."""
-    course = Course(root.resolve())
-    theirs = [
-        n
-        for n in ("nbgrader_config.py", "gradebook.db", "source", "release", "policy.toml")
-        if (root / n).exists()
-    ]
-    if theirs and not course.identity.exists():
-        raise FitlineError(
-            f"{root} already holds {theirs[0]}, and is no Fitline course. Choose a new folder."
-        )
-    course.identity.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+def _check_place(course: Course) -> None:
+    from sqlalchemy import make_url
 
+    for name in ("nbgrader_config.py", "gradebook.db", "source", "release", "policy.toml"):
+        if (course.root / name).exists() and not course.exists():
+            raise FitlineError(
+                f"{course.root} already holds {name}, and is no Fitline course. "
+                "Choose a new folder."
+            )
+    # nbgrader puts the path into patterns and templates, and older SQLAlchemy can't quote it.
+    quoted = make_url(course.database_url).database == str(course.gradebook)
+    if found := [sign for sign in ("[{}" if quoted else "[{}?") if sign in str(course.root)]:
+        raise FitlineError(
+            f"nbgrader can't work in {course.root}, as the path has a {found[0]} in it. "
+            "Choose another folder."
+        )
+
+
+def init_course(root: Path, say: Callable[[str], None] = print) -> Course:
+    """Run on a course that exists, it mends what is damaged and adds what is missing."""
+    course = Course(root.resolve())
+    _check_place(course)
+    existed = course.exists()
+    course.identity.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with course.locked():
+        if existed:
+            Mender(course, say).mend()
+        new_gradebook = not course.gradebook.exists()
+        _add_what_is_missing(course)
+        if new_gradebook:
+            with connect(course) as db:
+                add_our_tables(db)
+                sound = (course.identity, *map(course.master, course.lessons))
+                keep_spares(course, db, {path: path.read_bytes() for path in sound})
+    return course
+
+
+def _add_what_is_missing(course: Course) -> None:
     import nbformat  # slow, so not before the folder is known to be usable
 
     from autograder.build.lessons import answers_in, lesson_ids
@@ -84,7 +117,7 @@ def init_course(root: Path) -> Course:
 
     identity = {"format": FORMAT, "secret": secrets.token_hex(16), "lessons": lesson_ids()}
     _add(course.identity, json.dumps(identity, indent=1).encode())
-    _add(course.root / "nbgrader_config.py", _CONFIG.encode())
+    _add(course.config, _CONFIG.encode())
     (course.root / "submitted").mkdir(exist_ok=True)
     for lesson in course.lessons:
         master = course.master(lesson)
@@ -100,4 +133,3 @@ def init_course(root: Path) -> Course:
         course.policy,
         template({k: master.points for k, master in load_masters(course).items()}).encode(),
     )
-    return course

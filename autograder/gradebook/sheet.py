@@ -1,129 +1,164 @@
-"""One lesson's rows in nbgrader's own tables."""
+"""One lesson in nbgrader's own tables. Marks and comments are read there; the rest is a copy."""
 
+import json
 import os
 import sqlite3
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import NamedTuple
 
-from autograder.errors import FitlineError
 from autograder.notebooks.master import TEST_PREFIX
 
 
-class Row(NamedTuple):
-    """One of nbgrader's grades."""
+class Box(NamedTuple):
+    """One of formgrader's score boxes."""
 
-    auto: float | None = None
     manual: float | None = None
-    extra: float | None = None
-    flagged: bool = False  # nbgrader's needs_manual_grade, which formgrader clears
+    extra: float = 0.0
+    auto: float | None = None
+    flagged: bool = False  # nbgrader's needs_manual_grade, which formgrader clears on saving
 
     @property
-    def earned(self) -> float:
-        return (self.manual if self.manual is not None else self.auto or 0.0) + (self.extra or 0.0)
-
-    @property
-    def unmarked(self) -> bool:
-        return self.auto is None and self.manual is None
+    def marked(self) -> bool:
+        return self.manual is not None or bool(self.extra)
 
 
 @dataclass(frozen=True)
+class Form:
+    """One student's submission, as formgrader has it."""
+
+    id: str  # of the submitted notebook
+    timestamp: str | None = None
+    penalty: float | None = None
+    boxes: dict[str, Box] = field(default_factory=dict)
+    comments: dict[str, str] = field(default_factory=dict)
+
+
 class Sheet:
-    """A lesson's place in the gradebook. Cells go by the name of their answer."""
+    """Cells go by the name of their answer. Use it within one transaction: Generate renews ids."""
 
-    assignment: str
-    notebook: str
-    graded: dict[str, str]  # ids of the cells that carry points
-    max_points: dict[str, float]
-    commented: dict[str, str]  # ids of the cells that carry comments
-
-    @classmethod
-    def read(cls, db: sqlite3.Connection, lesson: str) -> "Sheet":
-        ids = db.execute(
+    def __init__(self, db: sqlite3.Connection, lesson: str) -> None:
+        self._db = db
+        ids: tuple[str | None, str | None] = db.execute(
             "SELECT a.id, n.id FROM assignment a JOIN notebook n ON n.assignment_id = a.id "
             "WHERE a.name = ? AND n.name = a.name",
             [lesson],
-        ).fetchone()
-        if ids is None:
-            raise FitlineError(
-                f"{lesson} is not in the gradebook. Run `fitline init` on the course again."
-            )
-        cells = db.execute(
+        ).fetchone() or (None, None)
+        self._assignment, self._notebook = ids
+        self.maxima: dict[str, float] = {}  # as formgrader shows them
+        self.tasks: dict[str, float] = {}  # the points of nbgrader's task cells
+        self._scored: dict[str, str] = {}  # cells' ids
+        self._commented: dict[str, str] = {}
+        for label, cell, kind, most in db.execute(
             "SELECT c.name, c.id, c.type, coalesce(g.max_score, t.max_score) FROM base_cell c "
             "LEFT JOIN grade_cells g ON g.id = c.id LEFT JOIN task_cells t ON t.id = c.id "
-            "WHERE c.notebook_id = ? ORDER BY c.rowid",
-            [ids[1]],
-        ).fetchall()
-        graded = [
-            (n.removeprefix(TEST_PREFIX), id_, most)
-            for n, id_, _, most in cells
-            if most is not None
-        ]
-        return cls(
-            ids[0],
-            ids[1],
-            {name: id_ for name, id_, _ in graded},
-            {name: most for name, _, most in graded},
-            {name: id_ for name, id_, kind, _ in cells if kind != "GradeCell"},
-        )
+            "WHERE c.notebook_id = ?",
+            [self._notebook],
+        ):
+            name = label.removeprefix(TEST_PREFIX)
+            if most is not None:
+                self._scored[name], self.maxima[name] = cell, most
+            if kind != "GradeCell":
+                self._commented[name] = cell
+            if kind == "TaskCell":
+                self.tasks[name] = most
 
-    def submission(self, db: sqlite3.Connection, student: str) -> str | None:
-        """The id of the student's submitted notebook."""
-        found = db.execute(
-            "SELECT n.id FROM submitted_assignment a JOIN submitted_notebook n ON "
-            "n.assignment_id = a.id "
-            "WHERE a.assignment_id = ? AND a.student_id = ? AND n.notebook_id = ?",
-            [self.assignment, student, self.notebook],
-        ).fetchone()
-        return found and str(found[0])
+    def forms(self, students: Collection[str]) -> dict[str, Form]:
+        forms = {
+            student: Form(*columns)
+            for student, *columns in self._db.execute(
+                "SELECT a.student_id, n.id, a.timestamp, n.late_submission_penalty "
+                "FROM submitted_assignment a JOIN submitted_notebook n ON n.assignment_id = a.id "
+                "WHERE a.assignment_id = ? AND n.notebook_id = ? "
+                "AND a.student_id IN (SELECT value FROM json_each(?))",
+                [self._assignment, self._notebook, json.dumps(list(students))],
+            )
+        }
+        by_id = {form.id: form for form in forms.values()}
+        ids = json.dumps(list(by_id))
+        # nbgrader indexes these tables by cell first.
+        where = "WHERE cell_id = ? AND notebook_id IN (SELECT value FROM json_each(?))"
+        for name, cell in self._scored.items():
+            for form, manual, extra, auto, flagged in self._db.execute(
+                "SELECT notebook_id, manual_score, extra_credit, auto_score, needs_manual_grade "
+                f"FROM grade {where}",
+                [cell, ids],
+            ):
+                by_id[form].boxes[name] = Box(manual, extra or 0.0, auto, bool(flagged))
+        for name, cell in self._commented.items():
+            for form, text in self._db.execute(
+                f"SELECT notebook_id, manual_comment FROM comment {where} AND manual_comment != ''",
+                [cell, ids],
+            ):
+                by_id[form].comments[name] = text
+        return forms
 
-    def add_submission(self, db: sqlite3.Connection, student: str, name: str) -> str:
-        """The rows that nbgrader's `add_submission` makes. Returns the submitted notebook's id."""
-        assignment, notebook = _new_id(), _new_id()
+    def add_form(self, student: str, name: str) -> Form:
+        """The rows that nbgrader's `add_submission` makes. `show` adds the score boxes."""
+        db, form = self._db, Form(_new_id())
         db.execute(
             "INSERT OR IGNORE INTO student (id, last_name) VALUES (?, nullif(?, ''))",
             [student, name],
         )
         db.execute(
-            "INSERT INTO submitted_assignment (id, assignment_id, student_id) VALUES (?, ?, ?)",
-            [assignment, self.assignment, student],
+            "INSERT OR IGNORE INTO submitted_assignment (id, assignment_id, student_id) "
+            "VALUES (?, ?, ?)",
+            [_new_id(), self._assignment, student],
         )
         db.execute(
             "INSERT INTO submitted_notebook (id, assignment_id, notebook_id, flagged) "
-            "VALUES (?, ?, ?, 0)",
-            [notebook, assignment, self.notebook],
-        )
-        db.executemany(
-            "INSERT INTO grade (id, notebook_id, cell_id, needs_manual_grade) VALUES (?, ?, ?, 0)",
-            [(_new_id(), notebook, cell) for cell in self.graded.values()],
+            "SELECT ?, id, ?, 0 FROM submitted_assignment "
+            "WHERE assignment_id = ? AND student_id = ?",
+            [form.id, self._notebook, self._assignment, student],
         )
         db.executemany(
             "INSERT INTO comment (id, notebook_id, cell_id) VALUES (?, ?, ?)",
-            [(_new_id(), notebook, cell) for cell in self.commented.values()],
+            [(_new_id(), form.id, cell) for cell in self._commented.values()],
         )
-        return notebook
+        return form
 
-    def rows(self, db: sqlite3.Connection, submission: str | None) -> dict[str, Row]:
-        columns = "auto_score, manual_score, extra_credit, needs_manual_grade"
-        found = _by_cell(db, "grade", columns, self.graded, submission)
-        return {name: Row(*found.get(name, ())) for name in self.graded}
+    def show(
+        self, form: Form, boxes: Mapping[str, Box], at: datetime | None, penalty: float
+    ) -> None:
+        """Write what differs. Of a box that is the automatic score and the flag, never the mark."""
+        self._db.executemany(
+            "INSERT INTO grade (id, notebook_id, cell_id, auto_score, needs_manual_grade) "
+            "VALUES (?, ?, ?, ?, ?) ON CONFLICT (cell_id, notebook_id) DO UPDATE SET "
+            "auto_score = excluded.auto_score, needs_manual_grade = excluded.needs_manual_grade",
+            [
+                (_new_id(), form.id, self._scored[name], box.auto, box.flagged)
+                for name, box in boxes.items()
+                if box != form.boxes.get(name)
+            ],
+        )
+        if _sql_time(at) != form.timestamp:
+            self._db.execute(
+                "UPDATE submitted_assignment SET timestamp = ? "
+                "WHERE id = (SELECT assignment_id FROM submitted_notebook WHERE id = ?)",
+                [_sql_time(at), form.id],
+            )
+        if penalty != (form.penalty or 0):
+            self._db.execute(
+                "UPDATE submitted_notebook SET late_submission_penalty = nullif(?, 0) WHERE id = ?",
+                [penalty, form.id],
+            )
 
-    def comments(self, db: sqlite3.Connection, submission: str | None) -> dict[str, str]:
-        found = _by_cell(db, "comment", "manual_comment", self.commented, submission)
-        return {name: text for name, (text,) in found.items() if text}
+    def show_terms(self, maxima: Mapping[str, float], due: datetime | None) -> None:
+        self._db.executemany(
+            "UPDATE grade_cells SET max_score = ? WHERE id = ?",
+            [(most, self._scored[n]) for n, most in maxima.items() if most != self.maxima[n]],
+        )
+        if due:
+            self._db.execute(
+                "UPDATE assignment SET duedate = :due WHERE id = :id AND duedate IS NOT :due",
+                {"due": _sql_time(due), "id": self._assignment},
+            )
 
 
 def _new_id() -> str:
     return os.urandom(16).hex()
 
 
-def _by_cell(
-    db: sqlite3.Connection, table: str, columns: str, cells: dict[str, str], submission: str | None
-) -> dict[str, list[Any]]:
-    """nbgrader indexes these tables by cell first, so the cells are spelt out."""
-    names = {id_: name for name, id_ in cells.items()}
-    found = db.execute(
-        f"SELECT cell_id, {columns} FROM {table} "
-        f"WHERE cell_id IN ({','.join('?' * len(names))}) AND notebook_id = ?",
-        [*names, submission],
-    )
-    return {names[cell]: values for cell, *values in found}
+def _sql_time(moment: datetime | None) -> str | None:
+    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f}" if moment else None

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from autograder.build.handout import package_files, zipped
 from autograder.course import Course
+from autograder.gradebook.policy import course_policy
 from autograder.judge.job import package_folder
 from autograder.notebooks.master import load_masters
-from autograder.pipeline import course_policy
 
 _SCRIPTS = ("setup.sh", "run_autograder")
 _NOT_FOR_GRADING = re.compile(r"anywidget|ipywidgets|jupyter|jupytext|nbgrader|.*extra ==")

@@ -10,24 +10,24 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from autograder.course import Course, write_file
-from autograder.gradebook.policy import Policy
+from autograder.gradebook import Item, Record, grade_of
+from autograder.gradebook.policy import course_policy
 from autograder.inbox import Delivery, receive
 from autograder.judge.job import Job, checks_version, seed_for
 from autograder.judge.submission import grade_notebook
 from autograder.notebooks.master import load_masters
-from autograder.pipeline import course_policy, inbox_terms
+from autograder.pipeline import inbox_terms
 from autograder.results import Answer, Result
 
 _MEMORY_MB = 600  # of Gradescope's default 768, the rest being the judge's
 _STUDENT = "student"
 
 
-def _test(answer: Answer, lesson: str, policy: Policy) -> dict[str, Any]:
-    most = policy.points(lesson, answer.exercise)
+def _test(item: Item, answer: Answer) -> dict[str, Any]:
     return {
         "name": answer.exercise,
-        "score": most * answer.share(policy.credit),
-        "max_score": most,
+        "score": item.points,
+        "max_score": item.max_points,
         "status": "passed" if answer.verdict == "right" else "failed",
         "output": f"{answer.message}\n\n{answer.example}".strip(),
         "output_format": "text",
@@ -91,7 +91,8 @@ def results(root: Path, course: Course) -> dict[str, Any]:
     if result.problem:
         return _ungradable(root, result.problem)
     notes = (*submission.doubts, *result.doubts, *submission.notes, *result.notes)
-    return {"output": "\n".join(notes), "tests": [_test(a, lesson, policy) for a in result.answers]}
+    items = grade_of(Record(_STUDENT, lesson, result), policy).items
+    return {"output": "\n".join(notes), "tests": [_test(i, i.answer) for i in items if i.answer]}
 
 
 def main(root: Path) -> None:

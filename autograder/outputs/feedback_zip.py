@@ -8,6 +8,7 @@ from autograder.course import Course
 from autograder.errors import FitlineError
 from autograder.inbox.addressing import Addresses
 from autograder.lms.systems import systems
+from autograder.outputs.publish import refresh
 
 _UNSAFE = re.compile(r'^[\s.=+@~-]+|[\x00-\x1f<>:"/\\|?*]')  # Moodle skips a leading "." or "~"
 
@@ -15,7 +16,8 @@ _UNSAFE = re.compile(r'^[\s.=+@~-]+|[\x00-\x1f<>:"/\\|?*]')  # Moodle skips a le
 def zip_feedback(course: Course, lesson: str, output: Path) -> int:
     """Returns the number of pages. Work that came by no LMS that takes such a zip is left out."""
     course.require_lesson(lesson)
-    pages = sorted(course.root.glob(str(course.feedback("*", lesson).relative_to(course.root))))
+    grades = [g for g in refresh(course, lesson) if g.status not in ("missing", "pending")]
+    pages = [course.feedback(grade.student_id, lesson) for grade in grades]
     if not pages:
         raise FitlineError(f"There is no feedback on {lesson}. Run `fitline grade` first.")
     by_student = {page.parent.parent.name: page for page in pages}

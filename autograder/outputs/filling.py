@@ -6,7 +6,7 @@ from pathlib import Path
 
 from autograder.course import Course, write_file
 from autograder.errors import FitlineError
-from autograder.gradebook import current_grades
+from autograder.gradebook import Grade
 from autograder.inbox.addressing import Addresses
 from autograder.lms.ids import folded, lesson_named, words
 from autograder.lms.model import Column, Lms, Person, Sheet
@@ -14,7 +14,7 @@ from autograder.lms.numbers import decimal_mark, read_number, write_number
 from autograder.lms.systems import gradebook, systems
 from autograder.lms.table import Row, Table, read_table
 from autograder.outputs.export_summary import ExportSummary
-from autograder.results import Grade
+from autograder.outputs.publish import refresh
 
 
 def export(
@@ -27,7 +27,7 @@ def export(
 ) -> ExportSummary:
     """Write a copy of `into` that has the lesson's current grades, scaled to the column."""
     course.require_lesson(lesson)
-    grades = current_grades(course, lesson)
+    grades = refresh(course, lesson)
     return fill(course, grades, into, lesson, column, output, include_review)
 
 

@@ -2,10 +2,11 @@
 
 import re
 from functools import cache
+from html import escape
 from pathlib import Path
 from typing import Any
 
-from autograder.results import Grade
+from autograder.gradebook import Grade
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -18,13 +19,15 @@ def mistake_title(slug: str) -> str:
     return slug.replace("-", " ").replace("+", ", and ").replace("/", ", or ").capitalize()
 
 
+def prose(text: str) -> str:
+    """As HTML, with what is in backticks as code."""
+    return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(str(text)))
+
+
 @cache
 def _environment() -> Any:
     import jinja2
-    from markupsafe import Markup, escape
-
-    def prose(text: str) -> Markup:
-        return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text)))
+    from markupsafe import Markup
 
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
@@ -34,7 +37,9 @@ def _environment() -> Any:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters.update(number=number, prose=prose, mistake=mistake_title)
+    environment.filters.update(
+        number=number, prose=lambda text: Markup(prose(text)), mistake=mistake_title
+    )
     environment.filters["sentence"] = lambda line: line[:1].upper() + line[1:]
     return environment
 

@@ -1,113 +1,159 @@
-"""Brings every page and CSV file of a course up to date with its gradebook."""
+"""Brings every page and CSV file of a course up to date with its grades."""
 
 import hashlib
-import sqlite3
+import json
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.course import STAMPS, Course, write_file
-from autograder.gradebook.autograded import autograded_notebook
+from autograder.gradebook import Book, Grade, open_book
+from autograder.gradebook.changes import Change, changes_in, note_peaks
 from autograder.gradebook.database import transaction
-from autograder.gradebook.grades import grades_in
-from autograder.gradebook.sheet import Sheet
-from autograder.notebooks.master import Master
+from autograder.gradebook.spares import back_up, keep_spares
 from autograder.outputs import tables
+from autograder.outputs.autograded import autograded_notebook
 from autograder.outputs.pages import TEMPLATES, feedback_page, render
 from autograder.outputs.summary import LessonSummary
-from autograder.results import FileFate, Grade
+
+Digests = Mapping[str, str]  # by student: of all that their pages and rows are made from
+_POLICY = ""  # the key, among a lesson's digests, for the policy's own text
 
 
-def class_grades(db: sqlite3.Connection, lesson: str, roster: Mapping[str, str]) -> Iterator[Grade]:
-    """Once anyone has handed a lesson in, those on the roster who haven't are missing."""
-    seen = set()
-    for grade in grades_in(db, lesson):
-        seen.add(grade.student_id)
-        yield (
-            replace(grade, name=roster[grade.student_id]) if roster.get(grade.student_id) else grade
-        )
-    most = sum(Sheet.read(db, lesson).max_points.values())
-    for student in sorted(roster.keys() - seen) if seen else ():
-        yield Grade(
-            student,
-            lesson,
-            "missing",
-            None,
-            most,
-            roster[student],
-            notes=("Nothing was handed in.",),
-        )
+@dataclass
+class Publication:
+    """What was found on the way."""
+
+    warnings: list[str]
+    statuses: Counter[str] = field(default_factory=Counter)
+    changes: list[Change] = field(default_factory=list)
+
+
+def refresh(course: Course, *lessons: str) -> list[Grade]:
+    """The lessons' grades as they now stand, with the pages and CSV files made to agree.
+
+    It runs no notebook. Unless something is out of date it writes nothing, and takes no lock.
+    """
+    published = _published(course)
+    with open_book(course) as book:
+        found = {lesson: book.grades(lesson) for lesson in lessons}
+        if all(_is_current(book, x, grades, published.get(x, {})) for x, grades in found.items()):
+            return [grade for grades in found.values() for grade in grades]
+    with course.locked(), open_book(course) as book:
+        publish(book)
+        return [grade for lesson in lessons for grade in book.grades(lesson)]
+
+
+def publish(book: Book) -> Publication:
+    """The caller holds the course's lock."""
+    course = book.course
+    before, now = _published(course), {}
+    _memory(course).unlink(missing_ok=True)  # if this is cut short, no page is taken on trust
+    grades_csv, results_csv = tables.Csv(tables.GRADES), tables.Csv(tables.RESULTS)
+    found, summaries = Publication(_warnings(book)), []
+    for lesson in course.lessons:
+        grades = book.sync(lesson)
+        now[lesson] = _digests(book, lesson, grades)
+        summary = LessonSummary(lesson)
+        for grade in grades:
+            summary.add(grade)
+            grades_csv.add([tables.grade_row(grade)])
+            results_csv.add(tables.result_rows(grade))
+            known = before.get(lesson, {}).get(grade.student_id)
+            if known != now[lesson][grade.student_id] or not _has_pages(course, grade):
+                _write_pages(book, grade)
+        if grades:
+            summaries.append(summary)
+        found.statuses.update(grade.status for grade in grades)
+        found.changes += changes_in(book.db, lesson, grades)
+        with transaction(book.db):
+            note_peaks(book.db, grades)
+    write_file(course.root / "grades.csv", bytes(grades_csv))
+    write_file(course.root / "results.csv", bytes(results_csv))
+    files = tables.read_fates(course.root / "files.csv")
+    values = {"lessons": summaries, "files": files, "warnings": found.warnings}
+    write_file(course.report, render("report.html", course=course.root.name, **values))
+    keep_spares(course, book.db, _sound_files(book))
+    if now != before or not course.backup.exists():
+        back_up(course, book.db)
+    write_file(_memory(course), json.dumps(now).encode())
+    return found
+
+
+def _warnings(book: Book) -> list[str]:
+    return [
+        f"policy.toml gives `{student}` an extension, but that is no one student's id, "
+        "login or e-mail address."
+        for student in sorted(book.policy.named_students - book.students.keys())
+    ]
+
+
+def _sound_files(book: Book) -> dict[Path, bytes]:
+    course = book.course
+    files = {course.master(lesson): master.content for lesson, master in book.masters.items()}
+    files |= {path: path.read_bytes() for path in (course.identity, course.config) if path.exists()}
+    return files | {course.policy: book.policy.source}
+
+
+def _memory(course: Course) -> Path:
+    return course.identity.with_name("published.json")
+
+
+def _published(course: Course) -> dict[str, Digests]:
+    """By lesson, what the pages were last written for."""
+    with suppress(FileNotFoundError, ValueError, TypeError):
+        return dict(json.loads(_memory(course).read_bytes()))
+    return {}
+
+
+def _digests(book: Book, lesson: str, grades: Iterable[Grade]) -> Digests:
+    look = b"".join(path.read_bytes() for path in sorted(TEMPLATES.glob("*.html")))
+    version = hashlib.sha1(look + book.masters[lesson].content).hexdigest()
+    digests = {_POLICY: hashlib.sha1(book.policy.source).hexdigest()}
+    for grade in grades:
+        parts = ascii((version, book.files(grade.student_id, lesson), grade))
+        digests[grade.student_id] = hashlib.sha1(parts.encode()).hexdigest()
+    return digests
+
+
+def _is_current(book: Book, lesson: str, grades: list[Grade], published: Digests) -> bool:
+    return published == _digests(book, lesson, grades) and all(
+        _has_pages(book.course, grade) for grade in grades
+    )
 
 
 def _pages(course: Course, grade: Grade) -> list[Path]:
-    pages = [course.feedback(grade.student_id, grade.lesson)]
-    return (
-        pages
-        if grade.score is None
-        else [*pages, course.autograded(grade.student_id, grade.lesson)]
+    where = grade.student_id, grade.lesson
+    if grade.score is not None:
+        return [course.feedback(*where), course.autograded(*where)]
+    return [course.feedback(*where)] if grade.status == "ungradable" else []
+
+
+def _has_pages(course: Course, grade: Grade) -> bool:
+    return all(map(Path.exists, _pages(course, grade)))
+
+
+def _write_pages(book: Book, grade: Grade) -> None:
+    """A page that no longer holds is removed, so that nothing can hand it out."""
+    course, where = book.course, (grade.student_id, grade.lesson)
+    pages, feedback, notebook = (
+        _pages(course, grade),
+        course.feedback(*where),
+        course.autograded(*where),
     )
-
-
-def _write_pages(course: Course, master: Master, grade: Grade) -> None:
-    feedback, *notebook = _pages(course, grade)
-    write_file(feedback, feedback_page(grade))
-    if notebook:
-        write_file(notebook[0], autograded_notebook(master, grade))
+    if feedback in pages:
+        write_file(feedback, feedback_page(grade))
     else:
-        course.autograded(grade.student_id, grade.lesson).unlink(missing_ok=True)
+        feedback.unlink(missing_ok=True)
+    if notebook in pages:
+        write_file(notebook, autograded_notebook(book, grade))
+    elif grade.status != "pending":  # or a marker who is at work on it would lose their place
+        notebook.unlink(missing_ok=True)
     # nbgrader's exchange finds a student's feedback by these, and formgrader compares the time.
     for name in STAMPS:
-        companion = course.submitted(grade.student_id, grade.lesson) / name
-        if companion.is_file() and not companion.is_symlink():
-            for page in (feedback, *notebook):
-                write_file(page.with_name(name), companion.read_bytes())
-
-
-def publish(
-    course: Course,
-    db: sqlite3.Connection,
-    masters: Mapping[str, Master],
-    roster: Mapping[str, str],
-    fates: Sequence[FileFate],
-    warnings: Sequence[str],
-) -> Counter[str]:
-    """Returns how many grades have each status."""
-    grades, results = tables.Csv(tables.GRADES), tables.Csv(tables.RESULTS)
-    look = b"".join(path.read_bytes() for path in sorted(TEMPLATES.glob("*.html")))
-    summaries = []
-    for lesson, master in masters.items():
-        summary, written = LessonSummary(lesson), []
-        published = dict(
-            db.execute(
-                "SELECT student_id, published FROM fitline_result WHERE lesson = ?", [lesson]
-            )
-        )
-        version = hashlib.sha1(look + master.content).digest()
-        for grade in class_grades(db, lesson, roster):
-            summary.add(grade)
-            grades.add([tables.grade_row(grade)])
-            results.add(tables.result_rows(grade))
-            digest = hashlib.sha1(version + ascii(grade).encode()).hexdigest()
-            if grade.status != "missing" and (
-                published[grade.student_id] != digest
-                or not all(map(Path.exists, _pages(course, grade)))
-            ):
-                _write_pages(course, master, grade)
-                written.append((digest, lesson, grade.student_id))
-        with transaction(db):
-            db.executemany(
-                "UPDATE fitline_result SET published = ? WHERE lesson = ? AND student_id = ?",
-                written,
-            )
-        summaries += [summary] * bool(summary.grades)
-    write_file(course.root / "grades.csv", bytes(grades))
-    write_file(course.root / "results.csv", bytes(results))
-    write_file(
-        course.root / "files.csv", bytes(tables.Csv(tables.FILES, map(tables.file_row, fates)))
-    )
-    page = render(
-        "report.html", course=course.root.name, lessons=summaries, files=fates, warnings=warnings
-    )
-    write_file(course.root / "report.html", page)
-    return Counter(grade.status for summary in summaries for grade in summary.grades)
+        stamp = course.submitted(*where) / name
+        if stamp.is_file() and not stamp.is_symlink():
+            for page in pages:
+                write_file(page.with_name(name), stamp.read_bytes())

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from statistics import median
 
-from autograder.results import Answer, Grade
+from autograder.gradebook import Grade
+from autograder.results import Answer
 
 BANDS = 10
 
@@ -18,13 +19,13 @@ class Misconception:
 @dataclass
 class LessonSummary:
     lesson: str
-    grades: list[Grade] = field(default_factory=list)  # without their marks
+    grades: list[Grade] = field(default_factory=list)  # without their items
     verdicts: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     mistakes: dict[tuple[str, str], Misconception] = field(default_factory=dict)
 
     def add(self, grade: Grade) -> None:
-        self.grades.append(replace(grade, marks=(), written=()))
-        for answer in (mark.answer for mark in grade.marks):
+        self.grades.append(replace(grade, items=()))
+        for answer in (item.answer for item in grade.items if item.answer):
             self.verdicts[answer.exercise][answer.verdict] += 1
             if answer.verdict == "wrong":
                 seen = self.mistakes.setdefault(

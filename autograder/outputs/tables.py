@@ -4,9 +4,11 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
+from autograder.gradebook import Grade
 from autograder.outputs.pages import number
-from autograder.results import FileFate, Grade
+from autograder.results import FileFate
 
 GRADES = (
     "student_id",
@@ -70,19 +72,19 @@ def grade_row(g: Grade) -> tuple[Value, ...]:
 
 
 def result_rows(g: Grade) -> Iterator[tuple[Value, ...]]:
-    for mark in g.marks:
-        a = mark.answer
-        yield (
-            g.student_id,
-            g.lesson,
-            a.exercise,
-            a.verdict,
-            mark.points,
-            mark.max_points,
-            a.mistake,
-            a.message,
-        )
+    for item in g.items:
+        if a := item.answer:
+            where, points = (g.student_id, g.lesson, item.name), (item.points, item.max_points)
+            yield *where, a.verdict, *points, a.mistake, a.message
 
 
 def file_row(f: FileFate) -> tuple[Value, ...]:
     return f.path, f.fate, f.student_id, f.lesson, f.reason
+
+
+def read_fates(path: Path) -> list[dict[str, str]]:
+    """The rows of files.csv, which only a grading run can write."""
+    if not path.is_file():
+        return []
+    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        return list(csv.DictReader(file, FILES, restval=""))[1:]

@@ -5,10 +5,11 @@ import json
 import zipfile
 
 from autograder.course import Course
+from autograder.gradebook.policy import course_policy
 from autograder.inbox import Delivery, receive
 from autograder.inbox.receipt import read_receipt
 from autograder.notebooks.master import load_masters
-from autograder.pipeline import course_policy, inbox_terms
+from autograder.pipeline import inbox_terms
 
 ONE, TWO = "01-model", "02-mse"
 EXERCISES = {ONE: "predict", TWO: "mse"}
@@ -49,9 +50,12 @@ class Desk:
     def __init__(self, root):
         self.root, self.course = root, Course(root / "course")
         self.course.identity.parent.mkdir(parents=True)
-        self.course.identity.write_text(json.dumps({"lessons": list(EXERCISES)}))
+        self.course.identity.write_text(
+            json.dumps({"format": 1, "secret": "", "lessons": list(EXERCISES)})
+        )
         for lesson in EXERCISES:
             self.write(self.course.master(lesson), blank(lesson))
+        self.write(self.course.policy, "")
 
     def write(self, name, content):
         path = self.root / name

@@ -3,8 +3,8 @@
 import pytest
 
 from autograder.errors import FitlineError
+from autograder.gradebook import Grade
 from autograder.outputs.filling import fill
-from autograder.results import Grade
 from inbox.desk import ONE, blank, work
 from lms.samples import SAMPLES
 

@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, replace
 from datetime import datetime, timedelta, tzinfo
 from typing import Any
@@ -11,8 +11,9 @@ from typing import Any
 from autograder.course import Course
 from autograder.errors import FitlineError
 from autograder.gradebook.policy.rules import EVERY, LateRule, Points, Policy
-from autograder.gradebook.policy.values import Setting
+from autograder.gradebook.policy.values import Setting, suggestion
 from autograder.limits import Limits
+from autograder.notebooks.master import Master
 
 SECTIONS = ("timezone", "late", "extensions", "credit", "limits", "lessons")
 LESSON_KEYS = ("due", "points", "extensions")
@@ -20,14 +21,31 @@ MAX_DAYS = 3650
 _ABSENT = Setting({})
 
 
-def load_policy(course: Course, points: Points) -> Policy:
-    """`points` are the defaults, and so also tell which lessons and exercises there are."""
+def course_policy(
+    course: Course, masters: Mapping[str, Master], trusted: bytes | None = None
+) -> Policy:
+    points = {lesson: master.points for lesson, master in masters.items()}
+    return load_policy(course, points, trusted)
+
+
+def load_policy(course: Course, points: Points, trusted: bytes | None = None) -> Policy:
+    """`points` are the defaults, and so also tell which lessons and exercises there are.
+
+    Looking up mistakes' names loads NumPy. That is skipped if the file still holds `trusted`.
+    """
     try:
-        text = course.policy.read_text(encoding="utf-8-sig")
+        source = course.policy.read_bytes()
         # A no-break space comes with text that is pasted from a web page, and can't be seen.
-        return _policy(Setting(tomllib.loads(text.replace("\xa0", " "))), points)
+        document = tomllib.loads(source.decode("utf-8-sig").replace("\xa0", " "))
+        policy = _policy(Setting(document), points)
+        if policy.credits and source != trusted:
+            _check_mistakes(Setting(document["credit"], ("credit",)), points)
+        return replace(policy, source=source)
     except FileNotFoundError:
-        return Policy(points)
+        raise FitlineError(
+            f"{course.policy} is missing, and grades depend on it. Put it back, or run "
+            f"{course.remedy} to get the one that was last used."
+        ) from None
     except UnicodeDecodeError:
         problem = "TOML files are UTF-8, and this one is not. Save it again as UTF-8."
     except tomllib.TOMLDecodeError as error:
@@ -63,7 +81,7 @@ def _policy(document: Setting, points: Points) -> Policy:
         late=_late_rule(top.get("late", _ABSENT)),
         deadlines=deadlines,
         extensions=extensions,
-        credits=dict(_credits(top.get("credit", _ABSENT), points)),
+        credits=dict(_credits(top.get("credit", _ABSENT))),
     )
 
 
@@ -106,19 +124,28 @@ def _late_rule(table: Setting) -> LateRule:
     )
 
 
-def _credits(table: Setting, points: Points) -> Iterator[tuple[tuple[str, str], float]]:
-    entries = dict(table.items())
-    if not entries:
-        return
-    import solutions  # loads numpy, which a policy with no credit never needs
+def _scopes(table: Setting) -> dict[str, Setting]:
+    """The [credit] table's shares: those of single exercises, and those for every one."""
+    scopes = {key: entry for key, entry in table.items() if isinstance(entry.value, dict)}
+    course_wide = {key: entry.value for key, entry in table.items() if key not in scopes}
+    return scopes | {EVERY: Setting(course_wide, table.keys)}
+
+
+def _credits(table: Setting) -> Iterator[tuple[tuple[str, str], float]]:
+    for exercise, scope in _scopes(table).items():
+        for slug, share in scope.items():
+            yield (exercise, slug), share.number(0, 1)
+
+
+def _check_mistakes(table: Setting, points: Points) -> None:
+    import solutions
 
     judged = {name for names in points.values() for name in names}.intersection(solutions.names())
     slugs = {name: solutions.mistake_slugs(name) for name in judged}
-    per_exercise = {key: entry.value for key, entry in entries.items() if type(entry.value) is dict}
-    course_wide = {key: entry.value for key, entry in entries.items() if key not in per_exercise}
-    scopes = Setting(per_exercise, table.keys).table(slugs, "exercise")
-    scopes[EVERY] = Setting(course_wide, table.keys)
-    slugs[EVERY] = set().union(*slugs.values())
-    for exercise, scope in scopes.items():
-        for slug, share in scope.table(slugs[exercise], "mistake").items():
-            yield (exercise, slug), share.number(0, 1)
+    for exercise, scope in _scopes(table).items():
+        if exercise == EVERY:
+            scope.table(set().union(*slugs.values()), "mistake")
+        elif exercise in slugs:
+            scope.table(slugs[exercise], "mistake")
+        else:
+            raise scope.error(f"is not a known exercise. {suggestion(exercise, slugs)}")

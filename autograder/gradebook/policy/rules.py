@@ -1,8 +1,9 @@
 """What a policy decides: an answer's worth, a deadline, and the cost of missing it."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta, tzinfo
 
 from autograder.limits import Limits
@@ -32,15 +33,29 @@ class Policy:
     deadlines: Mapping[str, datetime] = field(default_factory=dict)
     extensions: Mapping[tuple[str, str], datetime | timedelta] = field(default_factory=dict)
     credits: Mapping[tuple[str, str], float] = field(default_factory=dict)
-
-    @property
-    def timezone(self) -> tzinfo:
-        return self.zone or UTC
+    source: bytes = field(default=b"", compare=False, repr=False)  # the file's content
 
     @property
     def named_students(self) -> frozenset[str]:
         """The ids that have an extension, for the caller to check against the class."""
         return frozenset(student for _, student in self.extensions)
+
+    def for_class(self, other_ids: Mapping[str, Collection[str]]) -> "Policy":
+        """With each extension under the id of its student's work.
+
+        It may be given by any of their ids, in any case, so long as that is nobody else's too.
+        """
+        owners = defaultdict(set)
+        for student, others in other_ids.items():
+            for key in (student, *others):
+                owners[key.casefold()].add(student)
+        by_own_id, by_other = {}, {}
+        for (lesson, key), extension in self.extensions.items():
+            if key not in other_ids and len(owners[key.casefold()]) == 1:
+                by_other[lesson, min(owners[key.casefold()])] = extension
+            else:
+                by_own_id[lesson, key] = extension
+        return replace(self, extensions=by_other | by_own_id)
 
     def timezone_of(self, lesson: str) -> tzinfo:
         """The zone of an LMS's local times. With none set, the due date's own offset tells it."""
@@ -49,6 +64,9 @@ class Policy:
 
     def points(self, lesson: str, name: str) -> float:
         return self.worth[lesson][name]
+
+    def total(self, lesson: str) -> float:
+        return round(sum(self.worth[lesson].values()), 6)
 
     def credit(self, exercise: str, mistake: str) -> float:
         """The share of its points that a wrong answer earns.

@@ -8,7 +8,7 @@ from autograder.limits import Limits
 # Headings stay uncommented, so that a line lands in the right table when its "#" is removed.
 _COURSE = """\
 ## This course's grading policy. Remove a line's "# " to use it. As it stands, nothing is due and
-## a wrong answer earns nothing. A change takes effect at the next `fitline grade`.
+## a wrong answer earns nothing. A change applies at once, to graded work too.
 
 ## The zone of the dates below, and of the times in Blackboard's and Brightspace's file names.
 # timezone = "America/New_York"
@@ -22,7 +22,7 @@ _COURSE = """\
 # flagged_percent = 10
 
 [extensions]
-## Extra days on every lesson, by the student_id in grades.csv.
+## Extra days on every lesson, by the student_id in grades.csv, or the roster's login or e-mail.
 # "student-001" = 2
 
 [credit]
@@ -33,7 +33,7 @@ _COURSE = """\
 # gradients.sum-not-mean = 0.75
 
 [limits]
-## What a submission may use. The CPU time is for each exercise.
+## What a submission may use. The CPU time is for each call of an answer.
 {limits}
 
 ## The lessons. A date with no time means the end of that day. An extension is a date or a number

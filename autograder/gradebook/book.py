@@ -1,0 +1,159 @@
+"""A course's gradebook under today's policy. Whatever shows or sends a grade reads it here."""
+
+import sqlite3
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from autograder.course import Course
+from autograder.errors import Damage, FitlineError
+from autograder.gradebook.changes import note_peaks
+from autograder.gradebook.database import connect, transaction
+from autograder.gradebook.digests import work_digest
+from autograder.gradebook.grade import Grade, basis_of, ungraded
+from autograder.gradebook.ledger import Entry, Ledger
+from autograder.gradebook.marks import Basis
+from autograder.gradebook.migration import migrate
+from autograder.gradebook.policy import Policy, course_policy
+from autograder.gradebook.records import Record
+from autograder.gradebook.sheet import Sheet
+from autograder.gradebook.spares import check_gradebook, spare_of
+from autograder.inbox import Student, class_list
+from autograder.notebooks.master import Master, load_masters
+
+
+@dataclass
+class Book:
+    """It serves one command or request, and takes the policy and the files as they then are."""
+
+    course: Course
+    db: sqlite3.Connection
+    masters: Mapping[str, Master]
+    stated_policy: Policy  # which may name a student by login or e-mail address
+    _digests: dict[tuple[str, str], str] = field(default_factory=dict)
+
+    @cached_property
+    def students(self) -> Mapping[str, Student]:
+        return class_list(self.course)
+
+    @cached_property
+    def policy(self) -> Policy:
+        """With students under the ids of their work, and any task cells that nbgrader entered."""
+        ids = {student: known.other_ids for student, known in self.students.items()}
+        policy = self.stated_policy.for_class(ids)
+        worth = {x: {**points, **Sheet(self.db, x).tasks} for x, points in policy.worth.items()}
+        return replace(policy, worth=worth)
+
+    def files(self, student: str, lesson: str) -> str:
+        """The digest of what is in submitted/. Empty if there is no folder."""
+        if (student, lesson) not in self._digests:
+            self._digests[student, lesson] = work_digest(self.course, student, lesson)
+        return self._digests[student, lesson]
+
+    def handed_in(self, lesson: str) -> set[str]:
+        """Who in the class has a folder for the lesson, under an id that the gradebook can hold."""
+        names = {folder.parent.name for folder in self.course.root.glob(f"submitted/*/{lesson}/")}
+        return {n for n in names & self.students.keys() if n.encode(errors="replace").decode() == n}
+
+    def knows(self, lesson: str) -> bool:
+        """Whether nbgrader has entered all of the lesson's cells, as Generate does."""
+        return self.policy.worth[lesson].keys() <= Sheet(self.db, lesson).maxima.keys()
+
+    def records(self, lesson: str, only: str | None = None) -> dict[str, Record]:
+        with transaction(self.db, "DEFERRED"):
+            return self._ledger(lesson, _among(only)).records
+
+    def grades(self, lesson: str) -> list[Grade]:
+        """The grades that stand, in the order of the ids. Nothing is written."""
+        with transaction(self.db, "DEFERRED"):
+            ledger = self._ledger(lesson)
+        grades = {student: ledger.grade(student) for student in ledger.records}
+        return self._standing(lesson, ledger.records, grades)
+
+    def sync(self, lesson: str, only: str | None = None) -> list[Grade]:
+        """The same grades, or one student's, once nbgrader's copy agrees with them."""
+        with transaction(self.db):
+            ledger = self._ledger(lesson, _among(only))
+            grades = ledger.save()
+        return self._standing(lesson, ledger.records, grades, only)
+
+    def recorded_grade(self, lesson: str, student: str) -> Grade | None:
+        """What formgrader has to mark: the work last graded, even if newer work has come."""
+        with transaction(self.db):
+            return self._ledger(lesson, [student]).save().get(student)
+
+    def enter(self, entries: Sequence[Entry]) -> None:
+        """Store what a run found. Marks and comments are never touched."""
+        with transaction(self.db):
+            for lesson in {entry.lesson for entry in entries}:
+                found = {entry.student_id: entry for entry in entries if entry.lesson == lesson}
+                ledger = self._ledger(lesson, found)
+                note_peaks(self.db, map(ledger.grade, found.keys() & ledger.records.keys()))
+                for entry in found.values():
+                    ledger.enter(entry)
+                ledger.save()
+
+    def bases(self, lesson: str, student: str) -> dict[str, Basis]:
+        """By answer, what a mark that is given now is given for."""
+        record = self.records(lesson, student).get(student)
+        names = self.policy.worth[lesson]
+        return {name: basis_of(record, name, self.policy) for name in names} if record else {}
+
+    def confirm(self, lesson: str, student: str, name: str, basis: Basis) -> None:
+        """A score box has just been saved, from a page that showed this."""
+        with transaction(self.db):
+            ledger = self._ledger(lesson, [student])
+            ledger.confirm(student, name, basis)
+            ledger.save()
+
+    def _ledger(self, lesson: str, students: Collection[str] | None = None) -> Ledger:
+        sheet = Sheet(self.db, lesson)
+        if not sheet.maxima:
+            raise self.course.damaged(self.course.gradebook, f"has lost {lesson}")
+        if unknown := self.policy.worth[lesson].keys() - sheet.maxima.keys():
+            raise FitlineError(
+                f"{min(unknown)} is in {lesson}'s master copy but not in the gradebook. "
+                f"Run `nbgrader generate_assignment {lesson} --force`."
+            )
+        return Ledger(self.db, sheet, self.policy, lesson, students)
+
+    def _standing(
+        self,
+        lesson: str,
+        records: Mapping[str, Record],
+        recorded: Mapping[str, Grade],
+        only: str | None = None,
+    ) -> list[Grade]:
+        """A recorded grade stands unless other work has come since."""
+        grades = {who: grade for who, grade in recorded.items() if records[who].has_work}
+        for student in _among(only) or self.handed_in(lesson):
+            files, record = self.files(student, lesson), records.get(student)
+            if files and not (record and record.facts.files == files):
+                grades[student] = ungraded(student, lesson, "pending", self.policy)
+        roster = {who: known.name for who, known in self.students.items() if known.on_roster}
+        if grades and only is None:  # until someone has handed it in, nobody is missing
+            for student in roster.keys() - grades.keys():
+                grades[student] = ungraded(student, lesson, "missing", self.policy)
+        return [
+            replace(grade, name=roster[student]) if roster.get(student) else grade
+            for student, grade in sorted(grades.items())
+            if only in (None, student)
+        ]
+
+
+def _among(only: str | None) -> list[str] | None:
+    return None if only is None else [only]
+
+
+@contextmanager
+def open_book(course: Course) -> Iterator[Book]:
+    try:
+        masters = load_masters(course)
+    except FitlineError as error:
+        raise Damage(f"{error}. Run {course.remedy} to mend the course.") from None
+    with connect(course) as db:
+        check_gradebook(course, db)
+        policy = course_policy(course, masters, trusted=spare_of(course, db, course.policy))
+        migrate(course, db, masters, policy)
+        yield Book(course, db, masters, policy)

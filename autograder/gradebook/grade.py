@@ -1,0 +1,182 @@
+"""`grade_of`: the one place where a result, the marks and the policy become a grade."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from typing import Literal
+
+from autograder.gradebook.digests import digest
+from autograder.gradebook.marks import Basis, query
+from autograder.gradebook.policy import Policy
+from autograder.gradebook.records import Record
+from autograder.results import Answer
+
+Status = Literal["graded", "needs_review", "pending", "ungradable", "missing"]
+
+_GONE = "The file is no longer in submitted/, so the last result stands."
+_WHY = {
+    "pending": "The work in submitted/ is new or has changed. Run `fitline grade`.",
+    "missing": "Nothing was handed in.",
+}
+_NO_TIME = "timestamp.txt holds no time that can be read, so lateness is unknown."
+
+
+@dataclass(frozen=True)
+class Item:
+    """The points for one answer."""
+
+    name: str
+    points: float | None  # extra credit included; None until it is marked
+    max_points: float
+    auto: float | None  # what it earns with no mark; None if only a person can say
+    answer: Answer | None  # the judge's finding; None for a written answer
+    text: str  # the student's code or words
+    comment: str = ""  # the marker's
+    by_marker: bool = False
+    extra: float = 0.0
+    queries: tuple[str, ...] = ()  # why a person must look at it
+
+
+@dataclass(frozen=True)
+class Grade:
+    """One student's standing in one lesson: a row of grades.csv."""
+
+    student_id: str
+    lesson: str
+    status: Status
+    score: float | None  # after the late penalty; None unless graded or needs_review
+    max_score: float
+    name: str = ""
+    late_penalty: float = 0.0  # in points
+    submitted_at: datetime | None = None  # in UTC
+    instructor_notes: tuple[str, ...] = ()
+    student_notes: tuple[str, ...] = ()
+    items: tuple[Item, ...] = ()
+    in_doubt: bool = False  # the work itself is questioned, and not only a mark
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """All that the instructor reads."""
+        return self.instructor_notes + self.student_notes
+
+
+def grade_of(record: Record, policy: Policy, comments: Mapping[str, str] | None = None) -> Grade:
+    student, lesson, result, facts = record.student_id, record.lesson, record.result, record.facts
+    if not record.has_work:
+        return ungraded(student, lesson, "missing", policy)
+    at = _handed_in(record, policy)
+    grade = Grade(student, lesson, "ungradable", None, policy.total(lesson), facts.name, 0.0, at)
+    if result.problem and result.transient:
+        return replace(grade, instructor_notes=(result.problem,), student_notes=facts.notes)
+    if result.problem:
+        notes = (result.problem, *facts.notes)
+        return replace(grade, instructor_notes=facts.doubts, student_notes=notes)
+
+    items = [_item(record, name, policy, comments or {}) for name in policy.worth[lesson]]
+    if doubts := _open_doubts(record, policy, items):
+        # Formgrader can only ask about a score box, so a doubt waits in the first.
+        advice = f"To settle this, enter a score for `{items[0].name}` in formgrader."
+        items[0] = replace(items[0], queries=(*doubts, advice, *items[0].queries))
+    queries = tuple(text for item in items for text in item.queries)
+
+    total = max(0.0, sum(item.points or 0.0 for item in items))
+    fraction = policy.late_fraction(lesson, student, at, facts.late)
+    penalty = round(total * fraction, 6)
+    late = (f"Late: {100 * fraction:g}% was deducted.",) if penalty else ()
+    return replace(
+        grade,
+        status="needs_review" if queries else "graded",
+        score=round(total - penalty, 6),
+        late_penalty=penalty,
+        instructor_notes=(*queries, _GONE) if facts.gone else queries,
+        student_notes=(*late, *facts.notes, *result.notes),
+        items=tuple(items),
+        in_doubt=bool(doubts),
+    )
+
+
+def ungraded(
+    student: str, lesson: str, why: Literal["pending", "missing"], policy: Policy
+) -> Grade:
+    return Grade(student, lesson, why, None, policy.total(lesson), instructor_notes=(_WHY[why],))
+
+
+def basis_of(record: Record, name: str, policy: Policy) -> Basis:
+    """What a person has before them who marks this answer now.
+
+    A newer Fitline may quote the same work, or word the same doubts, in another way. So each is
+    described both by what is shown and by what that was drawn from.
+    """
+    doubts = _doubts(record, policy)
+    return Basis(
+        out_of=policy.worth[record.lesson].get(name, 0.0),
+        answer=(digest(record.texts.get(name, "")), record.facts.notebook),
+        doubts=(
+            digest(*doubts, *record.texts.values()),
+            digest(*doubts, record.facts.notebook),
+            digest(str(len(doubts)), record.facts.files),
+        ),
+    )
+
+
+def _doubts(record: Record, policy: Policy) -> tuple[str, ...]:
+    doubts = record.facts.doubts + record.result.doubts
+    untimed = record.facts.time_unreadable and policy.due(record.lesson)
+    return (*doubts, _NO_TIME) if untimed else doubts
+
+
+def _handed_in(record: Record, policy: Policy) -> datetime | None:
+    if record.facts.local_time:
+        clock = datetime.fromisoformat(record.facts.local_time)
+        return clock.replace(tzinfo=policy.timezone_of(record.lesson)).astimezone(UTC)
+    seconds = record.facts.submitted_at
+    return None if seconds is None else datetime.fromtimestamp(seconds, UTC)
+
+
+def _item(record: Record, name: str, policy: Policy, comments: Mapping[str, str]) -> Item:
+    most, mark = policy.points(record.lesson, name), record.marks.get(name)
+    answer = next((a for a in record.result.answers if a.exercise == name), None)
+    if answer:
+        auto: float | None = most * _share(answer, policy)
+    else:
+        nothing_to_mark = not most or record.result.written.get(name) == ""
+        auto = 0.0 if nothing_to_mark else None
+    score, extra = (mark.score, mark.extra) if mark else (None, 0.0)
+    earned = auto if score is None else min(max(score, 0.0), most)
+    if earned is None:
+        asked = f"`{name}` is waiting to be marked."
+    else:
+        asked = query(name, mark, basis_of(record, name, policy)) if mark else ""
+    return Item(
+        name,
+        None if earned is None else earned + extra,
+        most,
+        auto,
+        answer,
+        record.texts.get(name, ""),
+        comments.get(name, ""),
+        by_marker=score is not None,
+        extra=extra,
+        queries=(asked,) if asked else (),
+    )
+
+
+def _share(answer: Answer, policy: Policy) -> float:
+    if answer.verdict == "wrong":
+        return policy.credit(answer.exercise, answer.mistake)
+    return 1.0 if answer.verdict == "right" else 0.0
+
+
+def _open_doubts(record: Record, policy: Policy, items: list[Item]) -> tuple[str, ...]:
+    """They are settled by a score for the first answer, or for one that the judge didn't pass.
+
+    So the routine marking of written answers never settles a doubt by the way.
+    """
+    doubts = _doubts(record, policy)
+    for item in items if doubts else ():
+        settles = item is items[0] or (item.answer and item.answer.verdict != "right")
+        if settles and item.by_marker:
+            now = basis_of(record, item.name, policy)
+            if record.marks[item.name].basis.same_doubts(now):
+                return ()
+    return doubts

@@ -1,0 +1,97 @@
+"""What is stored about one student's work on one lesson: all that a grade needs but the policy."""
+
+import json
+import sqlite3
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from autograder.gradebook.marks import Basis, Mark
+from autograder.results import Answer, Result
+
+
+@dataclass(frozen=True)
+class Facts:
+    """How the work was handed in."""
+
+    name: str = ""  # the student's, as the LMS gave it
+    submitted_at: float | None = None
+    local_time: str = ""  # in an LMS's own zone, which the policy names; it beats submitted_at
+    time_unreadable: bool = False
+    late: bool = False  # the LMS's own flag
+    notes: tuple[str, ...] = ()  # fit for the student to read
+    doubts: tuple[str, ...] = ()  # for the instructor
+    files: str = ""  # a digest of all that had been handed in
+    notebook: str = ""  # a digest of the cells that were graded
+    gone: bool = False  # they have since left submitted/
+
+
+@dataclass(frozen=True)
+class Record:
+    student_id: str
+    lesson: str
+    result: Result
+    facts: Facts = field(default_factory=Facts)
+    fingerprint: str = ""  # of the job that gave the result; empty if it should be tried again
+    marks: Mapping[str, Mark] = field(default_factory=dict)  # by answer
+
+    @property
+    def has_work(self) -> bool:
+        """False for a folder that was looked into and held nothing for this lesson."""
+        return self.result != Result()
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        return {a.exercise: a.code for a in self.result.answers} | self.result.written
+
+
+def read_records(db: sqlite3.Connection, lesson: str, students: Collection[str]) -> list[Record]:
+    rows = db.execute(
+        "SELECT student_id, result, facts, fingerprint, marks FROM fitline_record "
+        "WHERE lesson = ? AND student_id IN (SELECT value FROM json_each(?))",
+        [lesson, json.dumps(list(students))],
+    )
+    return [
+        Record(who, lesson, load_result(result), Facts(**fields(facts)), known, _load_marks(marks))
+        for who, result, facts, known, marks in rows
+    ]
+
+
+def recorded_students(db: sqlite3.Connection, lesson: str) -> set[str]:
+    rows = db.execute("SELECT student_id FROM fitline_record WHERE lesson = ?", [lesson])
+    return {student for (student,) in rows}
+
+
+def write_record(db: sqlite3.Connection, record: Record) -> None:
+    parts = (json.dumps(part, default=vars) for part in (record.result, record.facts, record.marks))
+    db.execute(
+        "INSERT OR REPLACE INTO fitline_record "
+        "(lesson, student_id, fingerprint, result, facts, marks) VALUES (?, ?, ?, ?, ?, ?)",
+        [record.lesson, record.student_id, record.fingerprint, *parts],
+    )
+
+
+def forget_records(db: sqlite3.Connection, lesson: str, students: Collection[str]) -> None:
+    db.executemany(
+        "DELETE FROM fitline_record WHERE lesson = ? AND student_id = ?",
+        [(lesson, student) for student in students],
+    )
+
+
+def fields(text: str) -> dict[str, Any]:
+    """A stored dataclass's fields. JSON has made lists of its tuples."""
+    return {k: tuple(v) if isinstance(v, list) else v for k, v in json.loads(text).items()}
+
+
+def load_result(text: str) -> Result:
+    found = fields(text)
+    found["answers"] = tuple(Answer(**answer) for answer in found["answers"])
+    return Result(**found)
+
+
+def _load_marks(text: str) -> dict[str, Mark]:
+    return {
+        name: Mark(**mark | {"basis": Basis.load(mark["basis"])})
+        for name, mark in json.loads(text).items()
+    }

@@ -1,0 +1,98 @@
+"""The notebook that formgrader shows: the master copy with the student's answers and verdicts."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from autograder.gradebook import Book, Grade
+from autograder.gradebook.digests import files_in
+from autograder.notebooks.cells import Unreadable, check_size, read_notebook
+from autograder.notebooks.master import TEST_PREFIX, Master
+from autograder.outputs.pages import prose
+from autograder.results import Answer
+
+_SIGNS = {"right": "✓", "wrong": "✗", "blank": "…"}
+_MOST_CELLS, _MOST_SHOWN = 60, 20_000  # of what else was handed in; characters of one cell
+
+JsonCell = dict[str, Any]
+
+
+def autograded_notebook(book: Book, grade: Grade, warning: str = "") -> bytes:
+    """What needs a decision comes first. Where the work is in doubt, the rest of it comes last."""
+    master = book.masters[grade.lesson]
+    changes: dict[str, JsonCell] = {}
+    points = {}
+    for item in grade.items:
+        box = TEST_PREFIX + item.name if item.answer else item.name
+        points[box] = item.max_points
+        if item.answer:
+            changes[item.name] = {"source": item.text} if item.text else {}
+            changes[box] = {"outputs": _outputs(item.answer)}
+        elif item.name in master.written:
+            changes[box] = {"source": _as_text(item.text or "(no answer)")}
+    cells = []
+    for cell, known in zip(master.document["cells"], master.cells, strict=True):
+        cells.append(cell | changes.get(known.label, {}))
+        if known.label in points:
+            flags = cell["metadata"]["nbgrader"] | {"points": points[known.label]}
+            cells[-1]["metadata"] = cell["metadata"] | {"nbgrader": flags}
+    rest = list(_rest_of_work(book, master, grade))[:_MOST_CELLS] if grade.in_doubt else []
+    lines = [line for line in (warning, *grade.instructor_notes) if line]
+    if rest:
+        lines.append("What else the student wrote is at the foot of this page.")
+    added = [_cell(_banner(lines))] if lines else []
+    for number, cell in enumerate([*added, *rest]):
+        cell["id"] = f"fitline-{number}"
+    return json.dumps(master.document | {"cells": [*added, *cells, *rest]}).encode()
+
+
+def _outputs(answer: Answer) -> list[dict[str, Any]]:
+    sign = _SIGNS[answer.verdict]
+    text = f"{sign} {answer.exercise}: {answer.message}\n\n{answer.example}".strip()
+    if answer.verdict == "right":
+        return [{"output_type": "stream", "name": "stdout", "text": text}]
+    return [{"output_type": "error", "ename": "CheckFailed", "evalue": "", "traceback": [text]}]
+
+
+def _as_text(text: str) -> str:
+    """Formgrader renders Markdown, scripts and all, in the instructor's own Jupyter."""
+    return f'<pre style="white-space:pre-wrap">{escape(text)}</pre>'
+
+
+def _banner(lines: list[str]) -> str:
+    """On one line, so that Markdown takes it all as HTML: it may name a student's files."""
+    points = "".join(f"<li>{prose(' '.join(line.split()))}</li>" for line in lines)
+    return (
+        f'<div class="alert alert-warning tex2jax_ignore"><b>To review</b><ul>{points}</ul></div>'
+    )
+
+
+def _cell(html: str) -> JsonCell:
+    return {"cell_type": "markdown", "metadata": {}, "source": html}
+
+
+def _rest_of_work(book: Book, master: Master, grade: Grade) -> Iterator[JsonCell]:
+    """File by file, the student's own cells that the answers above don't show. All as text."""
+    folder = book.course.submitted(grade.student_id, grade.lesson)
+    shown = {f"\n{item.text.strip()}\n" for item in grade.items}
+    for path in files_in(folder):
+        own = [
+            source
+            for source in _sources(path, book.policy.limits.notebook_mb)
+            if source not in master.sources and not any(f"\n{source}\n" in s for s in shown)
+        ]
+        if own:
+            name = escape(" ".join(str(path.relative_to(folder)).split()))
+            yield _cell(f"<div><h2>Also in <code>{name}</code></h2></div>")
+            yield from (_cell(_as_text(source[:_MOST_SHOWN])) for source in own)
+
+
+def _sources(path: Path, limit_mb: int) -> list[str]:
+    with suppress(Unreadable, OSError):
+        check_size(path.stat().st_size, limit_mb)
+        cells = read_notebook(path.read_bytes()).cells
+        return [source for cell in cells if (source := cell.source.strip())]
+    return []

@@ -1,0 +1,20 @@
+"""Makes nbgrader's commands and formgrader give Fitline's grades, in Fitline's courses."""
+
+from pathlib import Path
+from typing import Any
+
+from autograder import exchange
+from autograder.course import Course
+from autograder.plugins import commands, lists, marking
+from autograder.plugins.export import Export
+
+
+def install(config: Any) -> None:
+    """Called by the course's nbgrader_config.py."""
+    root = config.Fitline.root = config.CourseDirectory.root
+    config.CourseDirectory.setdefault("db_url", Course(Path(root)).database_url)
+    config.ExportApp.plugin_class = Export
+    commands.install()
+    marking.install()
+    lists.install()
+    exchange.install(config)

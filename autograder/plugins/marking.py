@@ -1,0 +1,115 @@
+"""Keeps formgrader's marking page and its score boxes in step with the grades."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from nbgrader.api import MissingEntry
+from nbgrader.server_extensions.formgrader import apihandlers, handlers
+
+from autograder.course import Course, write_file
+from autograder.errors import FitlineError
+from autograder.gradebook import open_book
+from autograder.gradebook.marks import Basis
+from autograder.notebooks.master import TEST_PREFIX
+from autograder.outputs.autograded import autograded_notebook
+from autograder.plugins.hooks import wrap
+
+Call = Callable[[], Any]
+
+# A score box sends back every field that it was loaded with, so this tells what its page showed.
+_SHOWN = "fitline_basis"
+_NEWER = "Newer work has been handed in, and is not shown here until it is autograded."
+
+
+def install() -> None:
+    for page in (
+        handlers.ManageAssignmentsHandler,
+        handlers.ManageSubmissionsHandler,
+        handlers.GradebookAssignmentsHandler,
+        handlers.GradebookNotebooksHandler,
+        handlers.GradebookNotebookSubmissionsHandler,
+        handlers.ManageStudentsHandler,
+    ):
+        wrap(page, "get", _page)
+    wrap(handlers.SubmissionHandler, "get", partial(_page, prepare=_write_notebook))
+    wrap(apihandlers.GradeCollectionHandler, "get", _load_boxes)
+    wrap(apihandlers.GradeHandler, "put", _save_box)
+
+
+def _page(
+    root: Path,
+    handler: Any,
+    stock: Call,
+    prepare: Callable[[Course, Any], None] | None = None,
+) -> Any:
+    """Say what is wrong with the course or its policy, where formgrader would show empty lists."""
+    if handler.current_user:
+        try:
+            course = Course.open(root)
+            with open_book(course):
+                pass
+            if prepare:
+                prepare(course, handler)
+        except FitlineError as error:
+            handler.set_status(409)
+            return handler.write(f"<!DOCTYPE html><title>Fitline</title><p>{escape(str(error))}")
+    return stock()
+
+
+def _whose(course: Course, handler: Any, submission_id: str) -> tuple[str, str] | None:
+    """The lesson and the student, unless it is another assignment's."""
+    with suppress(MissingEntry):
+        submission = handler.gradebook.find_submission_notebook_by_id(submission_id)
+        if (lesson := submission.assignment.assignment.name) in course.lessons:
+            return lesson, submission.student.id
+    return None
+
+
+def _write_notebook(course: Course, handler: Any) -> None:
+    if whose := _whose(course, handler, handler.path_args[0]):
+        lesson, student = whose
+        with open_book(course) as book:
+            newer = any(grade.status == "pending" for grade in book.sync(lesson, student))
+            grade = book.recorded_grade(lesson, student)
+            if grade and grade.items:
+                notebook = autograded_notebook(book, grade, _NEWER if newer else "")
+                write_file(course.autograded(student, lesson), notebook)
+
+
+def _load_boxes(root: Path, handler: Any, stock: Call) -> Any:
+    course, submission_id = Course.open(root), handler.get_argument("submission_id")
+    whose = handler.current_user and _whose(course, handler, submission_id)
+    if not whose:
+        return stock()
+    with open_book(course) as book:
+        book.sync(*whose)
+        bases = book.bases(*whose)
+    handler.gradebook.db.expire_all()  # or it would answer from memory
+    submission = handler.gradebook.find_submission_notebook_by_id(submission_id)
+    boxes = [box.to_dict() for box in submission.grades]
+    for box in boxes:
+        if basis := bases.get(box["name"].removeprefix(TEST_PREFIX)):
+            box[_SHOWN] = vars(basis)
+    return handler.write(json.dumps(boxes))
+
+
+def _save_box(root: Path, handler: Any, stock: Call) -> None:
+    """The mark is saved whatever follows. It is queried if its page was out of date."""
+    handler.gradebook.db.expire_all()
+    stock()
+    course, sent = Course.open(root), handler.get_json_body()
+    box = handler.gradebook.find_grade_by_id(handler.path_args[0])
+    if whose := _whose(course, handler, box.notebook_id):
+        with open_book(course) as book:
+            if _SHOWN in sent:
+                book.confirm(*whose, box.name.removeprefix(TEST_PREFIX), Basis.load(sent[_SHOWN]))
+            else:
+                book.sync(*whose)
+        handler.gradebook.db.expire_all()
+        handler.clear()
+        handler.write(json.dumps(box.to_dict()))
