@@ -124,12 +124,9 @@ def _text(node: ast.stmt, lines: list[str]) -> str:
 
 
 def _is_constant(node: ast.expr | None) -> bool:
-    match node:
-        case ast.BinOp(left, _, right):
-            return _is_constant(left) and _is_constant(right)
-        case ast.UnaryOp(_, operand):
-            return _is_constant(operand)
-    return isinstance(node, ast.Constant | ast.Lambda)
+    """Not arithmetic, which can fail or hang."""
+    value = node.operand if isinstance(node, ast.UnaryOp) else node
+    return isinstance(value, ast.Constant | ast.Lambda)
 
 
 def _defines(node: ast.stmt) -> bool:

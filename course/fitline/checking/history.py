@@ -19,7 +19,7 @@ class Run:
     source: str
     cell: str | None = None  # its id, which JupyterLab and VS Code send, and Colab doesn't
     failure: Failure | None = None
-    missed: frozenset[str] = frozenset()  # the names that it failed before setting
+    changed: frozenset[str] = frozenset()  # the names to which it gave a new value
 
     @cached_property
     def pieces(self) -> dict[str, str]:
@@ -30,6 +30,10 @@ class Run:
     def functions(self) -> list[str]:
         return [name for name, piece in self.pieces.items() if function_in(piece)]
 
+    def sets(self, name: str) -> bool:
+        """Its text also counts, since importing a module again changes nothing."""
+        return name in self.changed or (name in self.pieces and not self.failure)
+
 
 @dataclass
 class History:
@@ -37,7 +41,7 @@ class History:
 
     namespace: dict[str, Any] = field(default_factory=dict)
     runs: list[Run] = field(default_factory=list)
-    _before: dict[str, Any] = field(default_factory=dict)
+    _before: dict[str, int] = field(default_factory=dict)
 
     @classmethod
     def of_kernel(cls) -> "History":
@@ -52,16 +56,16 @@ class History:
 
     def _starting(self, info: Any) -> None:
         self.runs.append(Run(info.raw_cell, getattr(info, "cell_id", None)))
-        self._before = {name: self.namespace.get(name) for name in self.runs[-1].pieces}
+        self._before = {name: id(value) for name, value in self.namespace.items()}
 
     def _finished(self, result: Any) -> None:
-        before, self._before = self._before, {}
-        error = result and (result.error_before_exec or result.error_in_exec)
-        if error and self.runs:
-            self.runs[-1].failure = failure_of(error, self.namespace)
-            self.runs[-1].missed = frozenset(
-                name for name, value in before.items() if self.namespace.get(name) is value
-            )
+        if not self.runs:
+            return
+        run, now = self.runs[-1], list(self.namespace.items())
+        if self._before:  # which it isn't for the cell that imports `check`
+            run.changed = frozenset(n for n, value in now if id(value) != self._before.get(n))
+        if error := result and (result.error_before_exec or result.error_in_exec):
+            run.failure = failure_of(error, self.namespace)
 
     @property
     def current_cell(self) -> str | None:
@@ -69,8 +73,7 @@ class History:
 
     def origin(self, name: str) -> Run | None:
         """The run that gave the name its value."""
-        runs = reversed(self.runs)
-        return next((run for run in runs if name in run.pieces and name not in run.missed), None)
+        return next((run for run in reversed(self.runs) if run.sets(name)), None)
 
     def latest(self, run: Run) -> Run:
         """The last run of the same cell."""
@@ -79,9 +82,9 @@ class History:
     def last_attempt(self, name: str) -> Run | None:
         """The last run of the answer's cell, or of any other that has a `def` for it."""
         origin = self.origin(name)
-        cells = {name, origin and origin.cell} - {None}  # an answer's cell has its name for an id
+        cell = origin.cell if origin else name  # an answer's cell has its name for an id
         for run in reversed(self.runs):
-            if run is origin or run.cell in cells or name in run.functions:
+            if run is origin or (cell and run.cell == cell) or name in run.functions:
                 return run
             if origin and not run.cell and _renamed(name, origin, run):
                 return run

@@ -13,7 +13,7 @@ from fitline.checking.calls import Local
 from fitline.checking.history import History, Run
 from fitline.checking.judge import judge
 from fitline.checking.patience import in_time
-from fitline.checking.pieces import digest
+from fitline.checking.pieces import digest, pieces_of
 from fitline.checking.reach import reach
 from fitline.checking.scorecard import answers_of_lesson, scorecard
 from fitline.checking.slugs import Slug
@@ -37,7 +37,8 @@ class _Checked(NamedTuple):
 
     @property
     def tick(self) -> Tick:
-        code = sorted({digest(run.pieces[name]) for name, run in self.code.items()})
+        pieces = (run.pieces.get(name, run.source) for name, run in self.code.items())
+        code = sorted({digest(part) for piece in pieces for part in pieces_of(piece)})
         return Tick(self.verdict.name, tuple(code), platform.python_version(), np.__version__)
 
     @property

@@ -26,11 +26,13 @@ def failed_cell(name: str, run: Run, whose: str = "its cell") -> Verdict:
 
 def out_of_date(name: str, history: History) -> Verdict | None:
     """The kernel holds an older function than the notebook does, or none."""
-    run = history.last_attempt(name)
-    if run is None or run is history.origin(name):
+    run, origin = history.last_attempt(name), history.origin(name)
+    if run is None or run is origin:
         return None
     if run.failure and (name in run.pieces or not run.functions):
         return failed_cell(name, run)
+    if origin and name not in origin.pieces:  # as with `import *`, its text never showed the name
+        return None
     if others := " and ".join(f"`{other}`" for other in run.functions[-2:]):
         message = (
             f"the cell that you ran defines {others}, and not `{name}`.\n"
@@ -47,7 +49,7 @@ def lost_helper(name: str, helpers: Iterable[str], history: History) -> Verdict 
         run = history.latest(origin)
         if run is not origin and run.failure:
             return failed_cell(name, run, f"the cell that defines `{helper}`")
-        if run is not origin and helper not in run.source:
+        if helper in origin.pieces and helper not in run.source:
             message = (
                 f"it uses `{helper}`, which its cell no longer defines.\n"
                 "It works now only because Python remembers it, and won't after a restart."
