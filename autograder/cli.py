@@ -168,7 +168,8 @@ def feedback(course: Path, lesson: str, output: Path | None) -> None:
     from autograder.outputs.feedback_zip import zip_feedback
 
     output = output or course / f"{lesson}-feedback.zip"
-    _say(f"Wrote {zip_feedback(Course.open(course), lesson, output)} pages to {output}.")
+    for line in zip_feedback(Course.open(course), lesson, output):
+        _say(line)
 
 
 @main.command()

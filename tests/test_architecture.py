@@ -18,7 +18,7 @@ POSIX_ONLY = {"fcntl", "grp", "posix", "pty", "pwd", "resource", "signal", "term
 ORDER = [
     *("errors", "limits", "course", "results"),
     *("notebooks", "lms", "inbox", "reading", "sandbox", "judge", "gradebook", "outputs", "build"),
-    *("simulate", "workers", "pipeline", "exchange", "plugins", "gradescope", "demo", "cli"),
+    *("simulate", "workers", "pipeline", "plugins", "gradescope", "demo", "cli"),
     "__main__",
 ]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from autograder.course import Course
-from autograder.inbox.receipt import kept_attempts
+from autograder.inbox.places import kept_attempts
 from autograder.notebooks.cells import Cell
 
 _HELPER = "fitline"  # the hand-out's own package, which comes back through nbgrader's exchange

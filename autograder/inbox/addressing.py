@@ -1,12 +1,13 @@
 """Where a grade or a page goes back to: a row of an LMS's gradebook, or a file's name."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from autograder.course import STAMPS, Course
 from autograder.inbox.matching import match
-from autograder.inbox.receipt import Receipt, kept_attempts, lms_receipt, read_receipt
+from autograder.inbox.places import kept_attempts, lms_receipt
+from autograder.inbox.receipt import Receipt, read_receipt
 from autograder.inbox.roster import course_roster
 from autograder.inbox.stamps import stamp_in
 from autograder.inbox.students import Register
@@ -62,33 +63,25 @@ class Addresses:
         return owners
 
     def feedback_names(self, file: str) -> dict[str, str]:
-        """By student. A group has one name, and Moodle then gives the file to each member."""
-        prefixes: dict[tuple[str, str], str] = {}
+        """By student. A group's members share one name, and Moodle gives that file to them all."""
+        addresses = self._from_roster()
         for student in self._oldest_first(self.receipts):
             receipt = self.receipts[student]
             if receipt.prefix and not receipt.stray and self._counts_as_uploaded(student):
-                prefixes[receipt.lms, receipt.prefix] = student
-        prefixes |= self._from_roster()
+                addresses[student] = receipt.lms, receipt.prefix
         return {
             student: lms.feedback_name(prefix, file)
-            for (name, prefix), student in prefixes.items()
+            for student, (name, prefix) in addresses.items()
             if (lms := systems().get(name)) and lms.feedback_name
         }
 
-    def _from_roster(self) -> Mapping[tuple[str, str], str]:
-        """For those who uploaded nothing, if the roster is this very assignment's worksheet."""
+    def _from_roster(self) -> dict[str, tuple[str, str]]:
+        """Also for those who uploaded nothing, if the roster is this assignment's own worksheet."""
         roster, ids = self.register.roster, self.register.ids
-        if not (roster and roster.lms):
+        uploaded = {receipt.prefix for receipt in self.receipts.values() if receipt.own} - {""}
+        if not (roster and roster.lms and any(p.prefix in uploaded for p in roster.people)):
             return {}
-        uploaded = {receipt.prefix for receipt in self.receipts.values() if receipt.own}
-        if not any(person.prefix in uploaded for person in roster.people if person.prefix):
-            return {}
-        return {
-            (roster.lms.name, person.prefix): student
-            for person, student in ids.items()
-            if student in self.receipts
-            and not (self.receipts[student].lms and self.receipts[student].own)
-        }
+        return {s: (roster.lms.name, p.prefix) for p, s in ids.items() if s in self.receipts}
 
     def _counts_as_uploaded(self, student: str) -> bool:
         """False for a group's member whose own work has taken the place of the group's."""

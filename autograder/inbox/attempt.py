@@ -9,7 +9,7 @@ from pathlib import Path
 
 from autograder.course import STAMPS
 from autograder.inbox.copies import Copy, Reader
-from autograder.inbox.entries import Entry, Lister, checksum, set_aside
+from autograder.inbox.entries import Entry, Lister, set_aside
 from autograder.inbox.receipt import Receipt
 from autograder.inbox.stamps import stamp_in
 from autograder.results import FileFate
@@ -28,9 +28,13 @@ class Attempt:
     ignored: list[FileFate] = field(default_factory=list)
 
     @property
+    def number(self) -> int:
+        return int(self.folder.name)
+
+    @property
     def copies(self) -> Sequence[Copy]:
         if self.read is None:
-            with Lister(self.folder, self.reader.scratch) as lister:
+            with Lister(self.folder, self.reader.course) as lister:
                 self.read_from(lister, files_in(lister)[0])
         return self.read or ()
 
@@ -53,5 +57,5 @@ def files_in(lister: Lister) -> tuple[list[Entry], list[FileFate]]:
 
 def digest(entries: Iterable[Entry], when: object = None) -> str:
     """The same for the same contents, whatever the files are called."""
-    sums = sorted((entry.size, checksum(entry)) for entry in entries)
+    sums = sorted((entry.size, entry.checksum) for entry in entries)
     return hashlib.sha256(repr((sums, when)).encode()).hexdigest()[:16]

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from autograder.inbox.entries import DAMAGE, Entry
+from autograder.course import Course
+from autograder.inbox.entries import DAMAGE, Entry, scratch_of, unreadable
 from autograder.inbox.names import is_notebook
 from autograder.notebooks.cells import Notebook, Unreadable, check_size, read_notebook
 from autograder.notebooks.master import Master
@@ -31,8 +32,8 @@ class Copy:
 
 
 class Reader:
-    def __init__(self, masters: Mapping[str, Master], limit_mb: int, scratch: Path) -> None:
-        self.limit_mb, self.scratch = limit_mb, scratch
+    def __init__(self, course: Course, masters: Mapping[str, Master], limit_mb: int) -> None:
+        self.course, self.limit_mb, self.scratch = course, limit_mb, scratch_of(course)
         self.unpacked: dict[Entry, Path] = {}  # so that filing a notebook needn't unzip it again
         self._recogniser = Recogniser(masters)
         self._course_cells = {cell: cell for master in masters.values() for cell in master.cells}
@@ -42,9 +43,8 @@ class Reader:
             self.unpacked.popitem()[1].unlink()
 
     def read(self, entry: Entry) -> Copy:
-        copy = Copy(entry.name, entry.size, problem=entry.problem)
-        if copy.problem:
-            return copy
+        if entry.problem:
+            return Copy(entry.name, entry.size, problem=entry.problem)
         try:
             check_size(entry.size, self.limit_mb)
             with entry.open() as file:
@@ -53,13 +53,13 @@ class Reader:
                     content += file.read(entry.size)
             notebook = read_notebook(content)
         except Unreadable as error:
-            return replace(copy, problem=str(error))
+            return Copy(entry.name, entry.size, problem=str(error))
         except DAMAGE as error:
-            return replace(copy, problem=f"can't be read ({getattr(error, 'strerror', error)})")
-        if entry.crc is not None:
+            return Copy(entry.name, entry.size, problem=unreadable(error))
+        if entry.zip_crc is not None:
             path = self.unpacked[entry] = self.scratch / os.urandom(16).hex()
             path.write_bytes(content)
         # A whole download is held at once, so the cells that are the course's are held only once.
-        cells = tuple(self._course_cells.get(cell, cell) for cell in notebook.cells)
+        cells = tuple(map(self._course_cells.get, notebook.cells, notebook.cells))
         likenesses = self._recogniser.likenesses(cells)
-        return Copy(copy.name, entry.size, replace(notebook, cells=cells), likenesses)
+        return Copy(entry.name, entry.size, replace(notebook, cells=cells), likenesses)

@@ -78,7 +78,7 @@ def decide(attempts: Sequence[Attempt]) -> Decision:
         doubts.append(later if winner.receipt.own else _STRAY_USED)
     doubts += _doubts_on_order(timeline, winner, choices[winner])
     reasons = {
-        attempt: _why_not(attempt, winner, tried=attempt in choices)
+        attempt: _why_not(attempt, tried=attempt in choices)
         for attempt in attempts
         if attempt is not winner
     }
@@ -123,12 +123,12 @@ def _doubts_on_order(timeline: Sequence[Attempt], winner: Attempt, choice: Choic
         yield _OVER_FILED
 
 
-def _why_not(attempt: Attempt, winner: Attempt, tried: bool) -> str:
+def _why_not(attempt: Attempt, tried: bool) -> str:
     if not attempt.receipt.own:
         return "It came with another lesson, and an attempt at this one counts."
-    if tried and attempt is not winner:
+    if tried:
         return "It holds no work on this lesson, unlike another attempt."
-    return "A later attempt counts instead."
+    return "Another attempt counts instead."
 
 
 def _is_blank(choice: Choice) -> bool:

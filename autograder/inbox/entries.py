@@ -1,6 +1,7 @@
 """Lists the files in a folder or a zip, and in the zips within it, without unpacking them."""
 
 import io
+import os
 import re
 import shutil
 import stat
@@ -10,11 +11,12 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from lzma import LZMAError
 from pathlib import Path
 from typing import IO
 
+from autograder.course import Course
 from autograder.errors import FitlineError
 from autograder.inbox.names import is_notebook
 from autograder.inbox.receipt import RECEIPT
@@ -23,26 +25,26 @@ from autograder.results import FileFate
 MAX_BYTES = 10_000_000_000
 MAX_ENTRIES = 200_000
 MAX_NESTING = 2
-CHUNK = 1 << 20
+_CHUNK = 1 << 20
 MAX_FOLDERS, MAX_NAME = 40, 400  # in one path; no real one comes near either
 # zipfile has no one exception for an archive that it can't unpack.
 DAMAGE = (zipfile.BadZipFile, zlib.error, LZMAError, EOFError, OSError, RuntimeError, ValueError)
 _CLUTTER = re.compile(r"\.\S.*|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini", re.S)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Entry:
     """One file. In `parts`, a zip within the source is one more folder."""
 
-    source: Path
+    source: str  # as it is shown
     parts: tuple[str, ...]
     size: int
     open: Callable[[], IO[bytes]]
-    crc: int | None = None  # known without reading, in a zip
+    zip_crc: int | None = None  # None unless it is in a zip
     skip: str = ""  # why it is nobody's work
     problem: str = ""  # why it can't be opened, as a phrase to follow its name
 
-    @property
+    @cached_property
     def name(self) -> str:
         """Its path within the source, for showing only."""
         return _shown("/".join(self.parts))
@@ -50,14 +52,29 @@ class Entry:
     @property
     def path(self) -> str:
         """For showing only."""
-        return _shown("/".join((str(self.source), *self.parts)))
+        return f"{self.source}/{self.name}"
+
+    @cached_property
+    def checksum(self) -> int:
+        """The one that zips use, so that a download is the same zipped and unzipped."""
+        if self.zip_crc is not None:
+            return self.zip_crc
+        try:
+            return reduce(lambda crc, chunk: zlib.crc32(chunk, crc), self.chunks(), 0)
+        except OSError:
+            return -1
+
+    def chunks(self) -> Iterator[bytes]:
+        with self.open() as file:
+            yield from iter(partial(file.read, min(self.size + 1, _CHUNK)), b"")
 
 
 class Lister:
     """Lists one source. Its entries can be opened until it is left, and its limits are shared."""
 
-    def __init__(self, source: Path, scratch: Path) -> None:
-        self.source, self.scratch = source, scratch
+    def __init__(self, source: Path, course: Course) -> None:
+        self.source, self.course = source, course
+        self.shown = shown_path(source, course)
         self.bytes_left, self.entries_left = MAX_BYTES, MAX_ENTRIES
         self.archives: dict[Path, zipfile.ZipFile] = {}
         self._opening = threading.Lock()
@@ -79,29 +96,32 @@ class Lister:
         except FitlineError as error:
             raise FitlineError(f"{self.source} {error}.") from None
 
-    def folder(self, parts: tuple[str, ...] = (), without: Path | None = None) -> Iterator[Entry]:
+    def folder(self, parts: tuple[str, ...] = ()) -> Iterator[Entry]:
         """The files at any depth. `unzipped` then opens the zips among them."""
-        folder = self.source.joinpath(*parts)
         try:
-            names = sorted(child.name for child in folder.iterdir())
+            names = sorted(os.listdir(self._on_disk(parts)))  # noqa: PTH208
         except OSError as error:
             problem = f"can't be read: {error.strerror}"
             if not parts:
-                raise FitlineError(f"The folder {folder} {problem}.") from None
+                raise FitlineError(f"The folder {self.source} {problem}.") from None
             names = []
-            yield Entry(self.source, parts, 0, io.BytesIO, problem=problem)
+            yield Entry(self.shown, parts, 0, io.BytesIO, problem=problem)
         for name in names:
-            yield from self.child((*parts, name), without)
+            yield from self.child((*parts, name))
 
-    def child(self, parts: tuple[str, ...], without: Path | None = None) -> Iterator[Entry]:
-        path = self.source.joinpath(*parts)
-        status = path.lstat()
+    def child(self, parts: tuple[str, ...]) -> Iterator[Entry]:
+        path = self._on_disk(parts)
+        status = os.lstat(path)
         if not stat.S_ISDIR(status.st_mode) or len(parts) > MAX_FOLDERS:
-            skip = _reason_to_skip(parts)
-            entry = Entry(self.source, parts, status.st_size, lambda: path.open("rb"), skip=skip)
+            opener, skip = partial(io.FileIO, path), _reason_to_skip(parts)
+            entry = Entry(self.shown, parts, status.st_size, opener, skip=skip)
             yield _unless_link(entry, status.st_mode)
-        elif not (without and without.samefile(path)):
-            yield from self.folder(parts, without)
+        elif not os.path.samestat(status, self.course.root.stat()):
+            yield from self.folder(parts)
+
+    def _on_disk(self, parts: tuple[str, ...]) -> str:
+        """As text, since every run lists every submission and pathlib would double the cost."""
+        return "/".join((str(self.source), *parts))
 
     def unzipped(self, files: Iterable[Entry]) -> list[Entry]:
         return [entry for file in files for entry in self._opened(file, 0)]
@@ -126,7 +146,7 @@ class Lister:
         try:
             with (
                 entry.open() as file,
-                tempfile.NamedTemporaryFile(dir=self.scratch, delete=False) as copy,
+                tempfile.NamedTemporaryFile(dir=scratch_of(self.course), delete=False) as copy,
             ):
                 self._spills.append(Path(copy.name))
                 shutil.copyfileobj(file, copy)
@@ -156,9 +176,7 @@ class Lister:
             if inner and not name.endswith("/"):
                 skip = _reason_to_skip(inner)
                 opener = partial(self._open, path, member)
-                entry = Entry(
-                    self.source, above + inner, member.file_size, opener, member.CRC, skip
-                )
+                entry = Entry(self.shown, above + inner, member.file_size, opener, member.CRC, skip)
                 entries += self._opened(_unless_link(entry, member.external_attr >> 16), depth + 1)
         return entries
 
@@ -192,19 +210,18 @@ def set_aside(entries: Sequence[Entry]) -> tuple[list[Entry], list[FileFate]]:
     return kept, [FileFate(path, "ignored", reason) for path, reason in fates.items()]
 
 
-def chunks(entry: Entry) -> Iterator[bytes]:
-    with entry.open() as file:
-        yield from iter(partial(file.read, CHUNK), b"")
+def shown_path(path: Path, course: Course) -> str:
+    """From the course's own folder if it is in there, so that the course can be moved."""
+    return _shown(str(path).removeprefix(f"{course.root}/"))
 
 
-def checksum(entry: Entry) -> int:
-    """The one that zips use, so that a download is the same zipped and unzipped."""
-    if entry.crc is not None:
-        return entry.crc
-    try:
-        return reduce(lambda crc, chunk: zlib.crc32(chunk, crc), chunks(entry), 0)
-    except OSError:
-        return -1
+def scratch_of(course: Course) -> Path:
+    """In the course, so that a finished folder can be renamed into place."""
+    return course.identity.with_name("collecting")
+
+
+def unreadable(error: Exception) -> str:
+    return f"can't be read ({getattr(error, 'strerror', None) or error})"
 
 
 def _unless_link(entry: Entry, mode: int) -> Entry:

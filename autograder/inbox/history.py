@@ -14,9 +14,10 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.inbox.attempt import Attempt, digest, files_in
 from autograder.inbox.copies import Reader
-from autograder.inbox.entries import DAMAGE, Entry, Lister, chunks
+from autograder.inbox.entries import DAMAGE, Entry, Lister, unreadable
 from autograder.inbox.names import free_name
-from autograder.inbox.receipt import Receipt, kept_attempts, read_receipt, write_receipt
+from autograder.inbox.places import kept_attempts, names_in, shelf_of
+from autograder.inbox.receipt import Receipt, read_receipt, write_receipt
 from autograder.inbox.sorting import Item
 
 
@@ -26,7 +27,7 @@ class History:
     ) -> None:
         self.lesson, self.reader, self.zone = lesson, reader, zone
         self.folder = course.submitted(student, lesson)
-        self.shelf = course.root / "originals" / student / lesson
+        self.shelf = shelf_of(course, student, lesson)
         self.attempts = [
             Attempt(lesson, folder, read_receipt(folder), reader, zone)
             for folder in kept_attempts(course, student, lesson)
@@ -52,21 +53,18 @@ class History:
             (new / name).write_bytes(content)
         receipt = replace(receipt, origins=origins, problems=problems, number=0)
         write_receipt(new, receipt)
-        number = int(self.attempts[-1].folder.name) + 1 if self.attempts else 1
+        number = self.attempts[-1].number + 1 if self.attempts else 1
         self.shelf.mkdir(parents=True, exist_ok=True)
         folder = new.rename(self.shelf / str(number))
         self.attempts.append(Attempt(self.lesson, folder, receipt, self.reader, self.zone, copies))
         return self.attempts[-1]
 
-    def holding(self, receipt: Receipt, state: str) -> Attempt | None:
+    def holding(self, receipt: Receipt) -> Attempt | None:
         """The attempt that submitted/ holds, given its receipt, if its files are as they were."""
-        same = (
-            attempt
-            for attempt in self.attempts
-            if (attempt.folder.name, attempt.receipt.digest)
-            == (str(receipt.number), receipt.digest)
-        )
-        return next(same, None) if receipt.state == state else None
+        for attempt in self.attempts if receipt.state == self.state else ():
+            if attempt.number == receipt.number and attempt.receipt.digest == receipt.digest:
+                return attempt
+        return None
 
     def show(self, attempt: Attempt) -> None:
         """Make submitted/ hold this attempt."""
@@ -74,43 +72,39 @@ class History:
             return
         new = self.reader.scratch / "attempt"
         shutil.copytree(attempt.folder, new, symlinks=True, copy_function=shutil.copyfile)
-        with Lister(new, self.reader.scratch) as lister:
+        with Lister(new, self.reader.course) as lister:
             self.state = digest(files_in(lister)[0])
         self.mark(attempt, new)
-        replaced = self.reader.scratch / "replaced"
-        if self.shown:
-            # Whatever was put there by hand and not kept with the attempt, such as checkpoints.
-            extras = set(os.listdir(self.folder)) - set(os.listdir(self.shown.folder))  # noqa: PTH208
-            self.folder.rename(self._spare_place(self.shown) if extras else replaced)
-        elif self.folder.exists():
-            self.folder.rename(
-                self._spare_place(attempt) if any(self.folder.iterdir()) else replaced
-            )
+        if os.path.lexists(self.folder):
+            self._clear()
+        self.folder.parent.mkdir(parents=True, exist_ok=True)
         new.rename(self.folder)
         self.shown = attempt
-        if replaced.is_symlink():
-            replaced.unlink()
-        shutil.rmtree(replaced, ignore_errors=True)
 
     def mark(self, attempt: Attempt, folder: Path) -> None:
         """Write the receipt that says which attempt the folder holds."""
-        number = int(attempt.folder.name)
-        write_receipt(folder, replace(attempt.receipt, number=number, state=self.state))
+        write_receipt(folder, replace(attempt.receipt, number=attempt.number, state=self.state))
 
-    def _spare_place(self, attempt: Attempt) -> Path:
-        names = (f"{attempt.folder.name}-as-found-{n}" for n in count(1))
-        return next(path for name in names if not os.path.lexists(path := self.shelf / name))
+    def _clear(self) -> None:
+        """A folder is deleted only if it is a plain copy: a person may have left more in it."""
+        kept = set(names_in(self.shown.folder)) if self.shown else set()
+        plain = self.folder.is_dir() and not self.folder.is_symlink()
+        if plain and kept.issuperset(names_in(self.folder)):
+            shutil.rmtree(self.folder.rename(self.reader.scratch / "replaced"))
+        else:
+            places = (self.shelf / f"as-found-{n}" for n in count(1))
+            self.folder.rename(next(place for place in places if not os.path.lexists(place)))
 
 
 def _extract(entry: Entry, target: Path) -> str:
     """Returns what was wrong with the student's file. A full disk is raised instead."""
     with target.open("wb") as file:
-        pieces = chunks(entry)
+        pieces = entry.chunks()
         while True:
             try:
                 piece = next(pieces, b"")
             except DAMAGE as error:
-                return f"can't be read ({getattr(error, 'strerror', error)})"
+                return unreadable(error)
             if not piece:
                 return ""
             file.write(piece)

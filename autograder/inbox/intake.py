@@ -1,10 +1,12 @@
 """Takes a delivery through listing, grouping, reading and filing."""
 
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from autograder.course import TIMESTAMP
 from autograder.errors import FitlineError
@@ -27,6 +29,7 @@ _NO_LESSON = (
     "It is no notebook of this course, and nothing tells which lesson it is for. "
     "To grade it, put it in submitted/<student>/<lesson>/."
 )
+_COPIED = "It is out of place, so it was copied to its student's lesson."
 _STRANGER = "Its student is not on the roster. Give a newer one with --roster, and the file again."
 
 
@@ -44,31 +47,33 @@ class Intake:
 
     def take(self, delivery: Delivery) -> Iterator[FileFate]:
         """Gives the fates of the files that become part of no attempt."""
-        course = self.store.course
         with ExitStack() as stack:
             # Everything is listed first, so that a bad path or archive changes nothing.
-            sources = Sources(course, self.store.reader.scratch, stack)
-            loose = sources.out_of_place(self.register.filed)
-            if delivery.student or delivery.at:
-                yield from self._take_named(list(sources.given(delivery.paths)), delivery)
-                given = []
+            sources = Sources(self.store.course, stack)
+            named = bool(delivery.student or delivery.at)
+            given = list(
+                sources.given([p for p in delivery.paths if named or not sources.is_ours(p)])
+            )
+            student = self._named(delivery, given) if named else ""
+            yield from self._take_loose(sources.out_of_place(self.register.filed))
+            if student:
+                yield from self._take_named(given, student, delivery.at)
             else:
-                given = list(sources.given([p for p in delivery.paths if not sources.is_ours(p)]))
-            yield from self._take_loose(loose)
-            now = time.time()
-            for source in given:
-                entries, fates = self._kept(source)
-                yield from fates
-                # An LMS's ids are sure, so of two downloads that are given, the second is newer.
-                from_lms = time.time()
-                for download in downloads(source.path, entries, self.layout):
-                    yield from self._take(
-                        download, Receipt(collected=from_lms if download.lms else now)
-                    )
-            for parcel in delivery.parcels:
-                with ExitStack() as own:
-                    source = replace(sources, stack=own).folder(parcel.folder)
-                    yield from self._take_parcel(parcel, source)
+                yield from self._take_given(given)
+        for parcel in delivery.parcels:
+            with ExitStack() as stack:
+                source = Sources(self.store.course, stack).folder(parcel.folder)
+                yield from self._take_parcel(parcel, source)
+
+    def _take_given(self, sources: Sequence[Source]) -> Iterator[FileFate]:
+        together = Receipt(collected=time.time())
+        for source in sources:
+            entries, fates = self._kept(source)
+            yield from fates
+            # An LMS's ids are sure, so of two downloads that are given, the second is the newer.
+            in_turn = Receipt(collected=time.time())
+            for download in downloads(source.path, entries, self.layout):
+                yield from self._take(download, in_turn if download.lms else together)
 
     def _kept(self, source: Source) -> tuple[list[Entry], list[FileFate]]:
         if source.path.is_file():
@@ -78,53 +83,59 @@ class Intake:
     def _take_loose(self, source: Source) -> Iterator[FileFate]:
         """What is in submitted/ but in no student's lesson is left there, and filed from there."""
         entries, fates = set_aside(source.entries)
-        yield from fates
-        claims: dict[str, list[Entry]] = {}
-        rest = []
+        by_student, rest = defaultdict(list), []
         for entry in entries:
             if entry.parts[0] in self.register.filed:
-                claims.setdefault(entry.parts[0], []).append(entry)
+                by_student[entry.parts[0]].append(entry)
             elif entry.parts[0].isprintable():
                 rest.append(entry)
             else:
-                yield FileFate(entry.path, "unassigned", "Its name is not UTF-8 text. Rename it.")
-        own = plain_download((Claim(s, inside, 1) for s, inside in claims.items()), self.layout)
-        for download in (own, *downloads(source.path, rest, self.layout)):
-            yield from self._take(download, Receipt(collected=time.time()))
+                fates.append(
+                    FileFate(entry.path, "unassigned", "Its name is not UTF-8. Rename it.")
+                )
+        claims = (Claim(student, own, 1) for student, own in by_student.items())
+        for download in (
+            plain_download(claims, self.layout),
+            *downloads(source.path, rest, self.layout),
+        ):
+            fates += self._take(download, Receipt(collected=time.time()))
+        yield from fates
+        listed = {fate.path for fate in fates}
+        yield from (FileFate(e.path, "ignored", _COPIED) for e in entries if e.path not in listed)
 
-    def _take_named(self, sources: Sequence[Source], delivery: Delivery) -> Iterator[FileFate]:
-        """All the files are one student's, as the instructor says."""
+    def _named(self, delivery: Delivery, sources: Sequence[Source]) -> str:
+        """The student whom --student names."""
         if not (delivery.student.strip() and sources):
             raise FitlineError("Give the student's file, and say whose it is with --student ID.")
-        student = self.register.named_by_instructor(delivery.student)
         for source in sources:
             found = downloads(source.path, set_aside(source.entries)[0], self.layout)
-            owners = {
-                h.upload.user for d in found if d.lms or self.register.roster for h in d.handins
-            }
-            if len(owners) > 1:
-                raise FitlineError(
-                    f"{source.path} holds several students' work. Leave out --student."
-                )
+            sure = (download for download in found if download.lms or self.register.roster)
+            if len({handin.upload.user for d in sure for handin in d.handins}) > 1:
+                raise FitlineError(f"{source.path} holds several students' work: omit --student.")
+        return self.register.named_by_instructor(delivery.student)
+
+    def _take_named(
+        self, sources: Sequence[Source], student: str, at: datetime | None
+    ) -> Iterator[FileFate]:
         entries = []
         for source in sources:
             own, fates = self._kept(source)
             entries += own
             yield from fates
         handin = plain_handin(Claim(student, entries, 0), None)
-        handin = replace(handin, stamps={TIMESTAMP: stamp(delivery.at)} if delivery.at else {})
+        handin = replace(handin, stamps={TIMESTAMP: stamp(at)} if at else {})
         copies = self._read(handin)
-        title = "/".join(sources[0].path.parts[-1:])
+        title = sources[0].path.name
         purpose = purpose_of(Download(None, [handin], title=title), [copies], self._lessons)
         hints = purpose.lessons or _most_answered(copies)
-        receipt = Receipt(by_instructor=True, overrides=not delivery.at, collected=time.time())
+        receipt = Receipt(by_instructor=True, overrides=not at, collected=time.time())
         yield from self._file(handin, copies, Purpose(hints), [Filing(student)], receipt)
 
     def _take_parcel(self, parcel: Parcel, source: Source) -> Iterator[FileFate]:
         entries, fates = set_aside(source.entries)
         yield from fates
         student = self.register.of_login(parcel.login)
-        handin = plain_handin(Claim(student, entries, 0), parcel.lesson)
+        handin = plain_handin(Claim(parcel.login, entries, 0), parcel.lesson)
         if parcel.at:
             handin = replace(handin, stamps={**handin.stamps, TIMESTAMP: stamp(parcel.at)})
         filings = [Filing(student)] if student else []
@@ -155,7 +166,10 @@ class Intake:
         receipt: Receipt,
     ) -> Iterator[FileFate]:
         if not filings:
-            yield from (FileFate(file.entry.path, "unassigned", _STRANGER) for file in handin.files)
+            yield from (
+                FileFate(f.entry.path, "unassigned", _STRANGER, handin.upload.user)
+                for f in handin.files
+            )
             return
         found, first = sort(handin, copies, purpose, self._lessons), filings[0].id
         yield from (

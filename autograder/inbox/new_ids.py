@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from autograder.course import Course
-from autograder.inbox.receipt import lms_receipt
+from autograder.inbox.places import lms_receipt
 from autograder.lms.ids import folded, safe_id, tagged, words
 from autograder.lms.model import Lms, Upload
 

@@ -1,13 +1,12 @@
 """The hidden file beside an attempt that says where it came from."""
 
 import json
-import os
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from pathlib import Path
 from typing import Any, get_origin
 
-from autograder.course import Course, write_file
+from autograder.course import write_file
 
 RECEIPT = ".receipt.json"
 
@@ -78,22 +77,3 @@ def read_receipt(folder: Path) -> Receipt:
 def write_receipt(folder: Path, receipt: Receipt) -> None:
     said = {key: value for key, value in vars(receipt).items() if value}
     write_file(folder / RECEIPT, json.dumps(said).encode())
-
-
-def kept_attempts(course: Course, student: str, lesson: str) -> list[Path]:
-    """Their numbered folders in originals/, as they were collected."""
-    try:
-        names = os.listdir(shelf := course.root / "originals" / student / lesson)  # noqa: PTH208
-    except (FileNotFoundError, NotADirectoryError):
-        return []
-    return [shelf / name for name in sorted(filter(str.isdecimal, names), key=int)]
-
-
-def lms_receipt(course: Course, student: str, lesson: str) -> Receipt:
-    """What the LMS last said of the student's work on a lesson, even if other work counts now."""
-    counting = read_receipt(course.submitted(student, lesson))
-    if counting.lms and counting.own:
-        return counting
-    kept = map(read_receipt, reversed(kept_attempts(course, student, lesson)))
-    known = [receipt for receipt in (counting, *kept) if receipt.lms]
-    return max(known, key=lambda receipt: receipt.own, default=Receipt())

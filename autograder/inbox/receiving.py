@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from autograder.course import TIMESTAMP, Course
@@ -10,6 +10,7 @@ from autograder.errors import FitlineError
 from autograder.inbox.copies import Reader
 from autograder.inbox.decision import Decision, decide
 from autograder.inbox.delivery import Delivery, Terms
+from autograder.inbox.fates import fates_of
 from autograder.inbox.history import History
 from autograder.inbox.intake import Intake
 from autograder.inbox.roster import course_roster
@@ -53,7 +54,7 @@ class Inbox:
         del self._store.opened[student]
         decisions = [_settled(history) for history in histories.values()]
         for history, decision in zip(histories.values(), decisions, strict=True):
-            self._filed.extend(_fates(student, history, decision))
+            self._filed.extend(fates_of(student, history, decision))
             self._origins.update(*(a.receipt.origins.values() for a in history.attempts))
             yield _submission(student, history, decision)
 
@@ -62,8 +63,7 @@ class Inbox:
         """Complete once every student's submissions have been taken."""
         # A nameless file that lies in submitted/ may since have been filed with --student.
         left = (f for f in self._unfiled if f.fate != "unassigned" or f.path not in self._origins)
-        within = f"{self._store.course.root}/"
-        return [replace(f, path=f.path.removeprefix(within)) for f in (*left, *self._filed)]
+        return [*left, *self._filed]
 
 
 def receive(
@@ -71,8 +71,8 @@ def receive(
 ) -> Inbox:
     """File the delivery in the course. The caller holds the course's lock."""
     register = Register(course, course_roster(course))
-    scratch = course.identity.with_name("collecting")
-    store = Store(course, Reader(masters, terms.notebook_mb, scratch), terms.zones)
+    store = Store(course, Reader(course, masters, terms.notebook_mb), terms.zones)
+    scratch = store.reader.scratch
     shutil.rmtree(scratch, ignore_errors=True)  # what a killed run left
     try:
         scratch.mkdir()
@@ -114,32 +114,3 @@ def _submission(student: str, history: History, decision: Decision) -> Submissio
         local_time=receipt.local_time if untouched else "",
         time_unreadable=at is None and (history.folder / TIMESTAMP).exists(),
     )
-
-
-def _fates(student: str, history: History, decision: Decision) -> Iterator[FileFate]:
-    """A file in submitted/ is listed there, and any other under the path that it came as."""
-    counting, choice = decision.attempt, decision.choice
-    whose = FileFate("", "ignored", "", student, history.lesson)
-    for copy in counting.copies:
-        path = f"{history.folder}/{copy.name}"
-        if copy is choice.copy:
-            fate = replace(whose, fate="graded")
-        elif copy.name in choice.rivals:
-            fate = replace(whose, fate="superseded", reason=choice.notes[0])
-        else:
-            reason = choice.others.get(copy.name, choice.problem)
-            fate = replace(whose, fate="ungradable" if choice.problem else "ignored", reason=reason)
-        origin = counting.receipt.origins.get(copy.name, path)
-        came = "" if origin.startswith(f"{history.folder}/") else f" It came as {origin}."
-        yield replace(fate, path=path, reason=f"{fate.reason}{came}".strip())
-    yield from (replace(whose, path=f.path, reason=f.reason) for f in counting.ignored)
-    for attempt, reason in decision.passed_over.items():
-        origins = attempt.receipt.origins or dict.fromkeys((c.name for c in attempt.copies), "")
-        for name, origin in origins.items():
-            kept = f"{attempt.folder}/{name}"
-            if not origin or origin.startswith(f"{history.folder}/"):
-                yield replace(whose, path=kept, fate="superseded", reason=reason)
-            else:
-                place = "/".join((*attempt.folder.parts[-4:], name))
-                said = f"{reason} It is kept as {place}."
-                yield replace(whose, path=origin, fate="superseded", reason=said)

@@ -1,5 +1,6 @@
 """Lists the paths that the instructor gave, and what is out of place in submitted/."""
 
+import os
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
@@ -9,6 +10,7 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.errors import FitlineError
 from autograder.inbox.entries import Entry, Lister
+from autograder.inbox.places import names_in
 from autograder.lms.systems import systems
 
 _OTHER_ARCHIVES = (".7z", ".gz", ".rar", ".tar", ".tgz")
@@ -25,11 +27,10 @@ class Sources:
     """Their entries can be opened until the stack is closed."""
 
     course: Course
-    scratch: Path
     stack: ExitStack
 
     def _lister(self, path: Path) -> Lister:
-        return self.stack.enter_context(Lister(path, self.scratch))
+        return self.stack.enter_context(Lister(path, self.course))
 
     def is_ours(self, path: Path) -> bool:
         """Whether it is the course or in its submitted/, which are looked through in every run."""
@@ -40,7 +41,7 @@ class Sources:
 
     def folder(self, path: Path) -> Source:
         lister = self._lister(path)
-        return Source(path, lister.unzipped(lister.folder(without=self.course.root)))
+        return Source(path, lister.unzipped(lister.folder()))
 
     def given(self, paths: Sequence[Path]) -> Iterator[Source]:
         siblings, pieces = defaultdict(list), defaultdict(list)
@@ -69,15 +70,14 @@ class Sources:
         submitted, lessons = self.course.root / "submitted", set(self.course.lessons)
         others = {folder.name for folder in self.course.root.glob("source/*/")} - lessons
         pieces: list[tuple[str, ...]] = []
-        for top in sorted(submitted.iterdir()) if submitted.is_dir() else ():
-            if top.is_dir():
-                in_place = others | lessons if top.name in students else others
-                inside = (
-                    p for p in sorted(top.iterdir()) if not (p.name in in_place and p.is_dir())
-                )
-                pieces += [(top.name, path.name) for path in inside]
-            else:
-                pieces.append((top.name,))
+        for name in names_in(submitted):
+            in_place = others | lessons if name in students else others
+            try:
+                with os.scandir(f"{submitted}/{name}") as found:
+                    inside = [e.name for e in found if not (e.name in in_place and e.is_dir())]
+                pieces += [(name, child) for child in sorted(inside)]
+            except OSError:  # a file, or a folder that the listing will say it can't read
+                pieces.append((name,))
         return self._pieces(submitted, pieces)
 
     def _pieces(self, folder: Path, pieces: Sequence[tuple[str, ...]]) -> Source:

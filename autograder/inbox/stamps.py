@@ -9,7 +9,7 @@ from pathlib import Path
 from zoneinfo import ZoneInfo, available_timezones
 
 from autograder.course import TIMESTAMP, Course, write_file
-from autograder.inbox.receipt import read_receipt
+from autograder.inbox.receipt import RECEIPT, read_receipt
 
 _ZONE_NAME = re.compile(r"(.*\d) +([A-Za-z]{3,5})")
 
@@ -56,12 +56,11 @@ def follow_timezone(course: Course, zones: Mapping[str, tzinfo]) -> None:
         before = json.loads(record.read_bytes())
     except (FileNotFoundError, ValueError):
         before = {}
-    for lesson, zone in zones.items():
-        if before.get(lesson) == str(zone):
-            continue
-        for pattern in (f"submitted/*/{lesson}/", f"originals/*/{lesson}/*/"):
-            for folder in course.root.glob(pattern):
-                if local_time := read_receipt(folder).local_time:
-                    moment = datetime.fromisoformat(local_time).replace(tzinfo=zone)
-                    write_file(folder / TIMESTAMP, stamp(moment))
+    changed = {lesson for lesson, zone in zones.items() if before.get(lesson) != str(zone)}
+    for pattern, depth in (("submitted/*/*", -2), ("originals/*/*/*", -3)) if changed else ():
+        for path in course.root.glob(f"{pattern}/{RECEIPT}"):
+            lesson = path.parts[depth]
+            if lesson in changed and (local_time := read_receipt(path.parent).local_time):
+                moment = datetime.fromisoformat(local_time).replace(tzinfo=zones[lesson])
+                write_file(path.with_name(TIMESTAMP), stamp(moment))
     write_file(record, json.dumps({lesson: str(zone) for lesson, zone in zones.items()}).encode())

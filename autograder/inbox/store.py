@@ -14,6 +14,7 @@ from autograder.inbox.entries import Entry, Lister, set_aside
 from autograder.inbox.handins import File, Handin
 from autograder.inbox.history import History
 from autograder.inbox.names import free_name
+from autograder.inbox.places import lessons_of
 from autograder.inbox.receipt import RECEIPT, Receipt, read_receipt, write_receipt
 from autograder.inbox.sorting import Bundle, Purpose, sort
 from autograder.inbox.stamps import read_stamp, stamp, stamp_in
@@ -33,9 +34,8 @@ class Store:
         """Those of the lessons that have a folder in submitted/: removing one takes it out."""
         if student not in self.opened:
             self.opened[student] = {}
-            for lesson in self.course.lessons:
-                if self.course.submitted(student, lesson).is_dir():
-                    self._history(student, lesson)
+            for lesson in lessons_of(self.course, student):
+                self._history(student, lesson)
         return self.opened[student]
 
     def _history(self, student: str, lesson: str) -> History:
@@ -45,8 +45,6 @@ class Store:
             histories[lesson] = history
             if history.folder.is_dir():
                 self._look_in(student, history)
-            else:  # so that the next run finishes this one, if it is killed
-                history.folder.mkdir(parents=True)
         return histories[lesson]
 
     def file(
@@ -89,10 +87,10 @@ class Store:
 
     def _look_in(self, student: str, history: History) -> None:
         """Find which attempt the folder holds. If its files have changed, they are a new one."""
-        with Lister(history.folder, self.reader.scratch) as lister:
+        with Lister(history.folder, self.course) as lister:
             files, clutter = files_in(lister)
             receipt, history.state = read_receipt(history.folder), digest(files)
-            history.shown = history.holding(receipt, history.state)
+            history.shown = history.holding(receipt)
             if history.shown:
                 history.shown.read_from(lister, files)
             elif files or not history.attempts or (history.folder / RECEIPT).exists():
@@ -135,9 +133,11 @@ class Store:
         )
         history.shown = history.add(own.items, stamps, taken)
         history.shown.read = copies
-        history.mark(history.shown, folder)
         for bundle in bundles.values():
             self.file(student, bundle, handin, replace(receipt, overrides=False))
+            other = self.opened[student][bundle.lesson]
+            other.folder.mkdir(exist_ok=True)  # so that a run after a kill looks at that lesson
+        history.mark(history.shown, folder)
 
 
 def notebook_names(files: Sequence[File]) -> tuple[str, ...]:

@@ -8,7 +8,8 @@ from autograder.course import Course
 from autograder.errors import FitlineError
 from autograder.inbox.matching import Directory, match
 from autograder.inbox.new_ids import Filing, NewIds
-from autograder.inbox.receipt import Receipt, lms_receipt, read_receipt
+from autograder.inbox.places import lessons_of, lms_receipt, names_in
+from autograder.inbox.receipt import Receipt, read_receipt
 from autograder.inbox.roster import Roster, course_roster
 from autograder.lms.ids import folded, safe_id, squashed
 from autograder.lms.model import Lms, Person, Upload
@@ -55,7 +56,7 @@ class Register:
 
     def _evidence(self, student: str) -> Receipt:
         """What an LMS has said of who the student is."""
-        folders = (x for x in self.course.lessons if self.course.submitted(student, x).is_dir())
+        folders = lessons_of(self.course, student)
         receipts = (lms_receipt(self.course, student, lesson) for lesson in folders)
         return next((r for r in receipts if r.lms and not r.group), Receipt())
 
@@ -162,15 +163,16 @@ class Register:
 
 def _student_folders(course: Course) -> Iterator[str]:
     """`submitted/<lesson>/<student>/` is not one, nor is a name that no file could hold."""
-    lessons = set(course.lessons)
-    for folder in course.root.glob("submitted/[!.]*/"):
-        plain = folder.name not in lessons and folder.name.isprintable()
-        if plain and any((folder / lesson).is_dir() for lesson in course.lessons):
-            yield folder.name
+    for name in names_in(course.root / "submitted"):
+        plain = name not in course.lessons and name.isprintable() and not name.startswith(".")
+        if plain and lessons_of(course, name):
+            yield name
 
 
 def _is_known(course: Course, student: str) -> bool:
     """Whether any of the student's work has been collected or graded."""
     if any((course.root / kept / student).is_dir() for kept in ("originals", "feedback")):
         return True
-    return any(read_receipt(course.submitted(student, x)).digest for x in course.lessons)
+    return any(
+        read_receipt(course.submitted(student, x)).digest for x in lessons_of(course, student)
+    )

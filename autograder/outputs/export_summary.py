@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograder.errors import printable
+
 MOST_NAMED = 20  # of those who only handed in nothing; everyone who needs a decision is listed
 
 
@@ -18,6 +20,7 @@ class ExportSummary:
     changed: tuple[str, ...] = ()
     by_name: tuple[str, ...] = ()
     needs_review: tuple[str, ...] = ()
+    pending: tuple[str, ...] = ()
     ungradable: tuple[str, ...] = ()
     protected: tuple[str, ...] = ()
     unmatched: tuple[str, ...] = ()
@@ -30,6 +33,7 @@ class ExportSummary:
             lines.append("The file gives no points for that column, so the scores are not scaled.")
         groups = {
             "Not written, as no single row is theirs": self.unmatched,
+            "Left as they were until you run `fitline grade`": self.pending,
             "Left as they were until reviewed": self.needs_review,
             "Left as they were, as the work is ungradable": self.ungradable,
             f"Left as they were in {self.lms}": self.protected,
@@ -44,5 +48,4 @@ class ExportSummary:
                 lines += [f"{title} ({len(students)}):", *(f"  {student}" for student in shown)]
             if len(shown) < len(students):
                 lines.append(f"  and {len(students) - len(shown)} more")
-        # A name must not be able to steer the terminal.
-        return ["".join(char if char.isprintable() else " " for char in line) for line in lines]
+        return list(map(printable, lines))

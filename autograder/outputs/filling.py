@@ -124,7 +124,7 @@ def _cells(
         elif grade is None:
             listed["no_work"].append(who)
         elif grade.score is None:
-            listed["ungradable"].append(who)
+            listed[grade.status].append(who)
         elif grade.status == "needs_review" and not include_review:
             listed["needs_review"].append(f"{who}: {_standing(grade)}")
         else:

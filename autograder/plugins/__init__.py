@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from autograder import exchange
 from autograder.course import Course
-from autograder.plugins import commands, lists, marking
+from autograder.plugins import commands, exchange, lists, marking
 from autograder.plugins.export import Export
 
 
@@ -17,4 +16,4 @@ def install(config: Any) -> None:
     commands.install()
     marking.install()
     lists.install()
-    exchange.install(config)
+    exchange.install()

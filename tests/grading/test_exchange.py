@@ -4,6 +4,7 @@ import json
 import os
 import pwd
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -165,10 +166,19 @@ def test_the_round_trip_between_two_users_of_whom_the_student_has_no_fitline():
     with tempfile.TemporaryDirectory() as name:  # not under pytest's, which only root can enter
         top = Path(name)
         top.chmod(0o755)
-        programs = {
-            teacher: new_environment(top / "teachers", wheel_in(top), python="/usr/bin/python3"),
-            student: new_environment(top / "students", "nbgrader", python="/usr/bin/python3"),
-        }
+        teachers = new_environment(top / "teachers", wheel_in(top), python="/usr/bin/python3")
+        students = shutil.copytree(teachers.parent, top / "students", True, copy_function=os.link)
+        programs = {teacher: teachers, student: students / "bin"}
+        run(
+            sys.executable,
+            "-m",
+            "pip",
+            "--python",
+            students / "bin/python",
+            "uninstall",
+            "-y",
+            "fitline",
+        )
 
         def as_(user, program, *args, cwd=""):
             home = top / user.pw_name
@@ -191,17 +201,17 @@ def test_the_round_trip_between_two_users_of_whom_the_student_has_no_fitline():
         )
         as_(teacher, "fitline", "init", "course")
         as_(teacher, "nbgrader", "release_assignment", LESSON, *shared, cwd="course")
-        as_(student, "nbgrader", "fetch_assignment", LESSON, *shared)
+        as_(student, "python", "-m", "nbgrader", "fetch_assignment", LESSON, *shared)
         folder = top / student.pw_name / LESSON
         (folder / NOTEBOOK).rename(folder / "mine.ipynb")
         (folder / "Untitled.ipynb").write_text(json.dumps(SCRATCH))
         for notebook in (PART, RIGHT):
             (folder / "mine.ipynb").write_text(json.dumps(notebook))
-            as_(student, "nbgrader", "submit", LESSON, *shared)
+            as_(student, "python", "-m", "nbgrader", "submit", LESSON, *shared)
             as_(teacher, "nbgrader", "collect", LESSON, *shared, cwd="course")
             as_(teacher, "fitline", "grade", "course")
         as_(teacher, "nbgrader", "release_feedback", LESSON, *shared, cwd="course")
-        as_(student, "nbgrader", "fetch_feedback", LESSON, *shared)
+        as_(student, "python", "-m", "nbgrader", "fetch_feedback", LESSON, *shared)
 
         course = top / teacher.pw_name / "course"
         [row] = classroom.rows(course / "grades.csv")

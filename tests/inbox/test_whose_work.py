@@ -65,6 +65,7 @@ def test_an_emailed_notebook_is_its_students_or_nobodys(course, write):
     assert list(grades) == [f"41{n}" for n in range(1, 6)]
     assert exported(course, roster, -1) == ["full", "full", "full", "part", "full"]
     pages, said = returned(course)
+    assert str(course.feedback("415", ONE)) in said  # Canvas has no upload to attach it to
     assert pages == {
         f"student{n}_41{n}_90{n}": course.feedback(f"41{n}", ONE).read_bytes() for n in (1, 2, 3, 4)
     }

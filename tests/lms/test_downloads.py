@@ -1,11 +1,7 @@
 """What each LMS's file names say."""
 
-import zipfile
-
 import pytest
 
-from autograder.errors import FitlineError
-from autograder.outputs.feedback_zip import zip_feedback
 from inbox.desk import ONE, PDF, TWO, blank, work, zipped
 from lms.samples import SAMPLES
 
@@ -141,35 +137,6 @@ def test_a_stray_notebook_in_a_download_is_reported_and_not_graded(desk):
 def test_a_misnamed_pdf_counts_for_the_lesson_of_the_download(desk):
     desk.take(CLASSMATE | {"student1_4101_880001_02-mse.pdf": PDF})
     assert desk.filed()["4101", ONE] == [PDF]
-
-
-@pytest.mark.parametrize(
-    ("handed_in", "handed_back"),
-    [
-        ("student1_LATE_41_88_hw.ipynb", "student1_LATE_41_88_01-model-feedback.html"),
-        (
-            "=<Student> 1_11_assignsubmission_file/hw.ipynb",
-            "Student 1_11_assignsubmission_file_01-model-feedback.html",
-        ),
-        (
-            "5-7 - Student 1 - Sep 4, 2030 926 PM/hw.ipynb",
-            "5-7 - Student 1 - Sep 4, 2030 926 PM - 01-model-feedback.html",
-        ),
-    ],
-)
-def test_feedback_is_zipped_under_the_name_that_the_lms_knows(desk, handed_in, handed_back):
-    desk.take({handed_in: work()})
-    desk.write(desk.course.feedback(*desk.students(), ONE), "page")
-    assert zip_feedback(desk.course, ONE, desk.root / "back.zip") == 1
-    with zipfile.ZipFile(desk.root / "back.zip") as archive:
-        assert archive.read(handed_back) == b"page"
-
-
-def test_feedback_is_not_zipped_for_an_lms_that_cannot_take_it(desk):
-    desk.take({"Week 1_student-001_attempt_2030-01-31-23-59-30_hw.ipynb": work()})
-    desk.write(desk.course.feedback("student-001", ONE), "page")
-    with pytest.raises(FitlineError, match="takes a zip of feedback"):
-        zip_feedback(desk.course, ONE, desk.root / "back.zip")
 
 
 @pytest.mark.parametrize("lms", SAMPLES)

@@ -8,6 +8,7 @@ import pytest
 import classroom
 from autograder.notebooks.master import load_masters
 from autograder.outputs.feedback_zip import zip_feedback
+from autograder.pipeline import grade_course
 from inbox.desk import ONE, zipped
 from lms.samples import SAMPLES
 
@@ -33,7 +34,29 @@ def test_every_students_cell_is_right(course, tmp_path, lms):
     statuses = sorted(row["status"] for row in grades.values())
     assert statuses == [*["graded"] * 4, "missing", "ungradable"]
     if lms != "Blackboard":
-        assert zip_feedback(course, ONE, tmp_path / "back.zip") >= 4
+        assert zip_feedback(course, ONE, tmp_path / "back.zip")[0].startswith("Wrote 5 pages")
         with zipfile.ZipFile(tmp_path / "back.zip") as archive:
             pages = set(map(archive.read, archive.namelist()))
         assert course.feedback(sample.ids[1], ONE).read_bytes() in pages
+
+
+def test_feedback_is_zipped_under_the_name_that_the_lms_knows(course, tmp_path):
+    def grade(name):
+        download = tmp_path / "download.zip"
+        download.write_bytes(zipped({name: json.dumps(classroom.solved(ONE))}))
+        grade_course(course, [download])
+
+    grade("Week 1_student-001_attempt_2030-01-31-23-59-30_hw.ipynb")
+    assert "takes a zip of feedback" in classroom.fitline("feedback", course.root, ONE, ok=False)
+    names = {
+        "student1_LATE_41_88_": "student1_LATE_41_88_",
+        "=<Student> 1_11_assignsubmission_file/": "Student 1_11_assignsubmission_file_",
+        "5-7 - Student 1 - Sep 4, 2030 926 PM/": "5-7 - Student 1 - Sep 4, 2030 926 PM - ",
+    }
+    for start in names:
+        grade(f"{start}hw.ipynb")
+    classroom.hand_in(course, "newcomer", ONE, classroom.solved(ONE))
+    said = classroom.fitline("feedback", course.root, ONE)
+    assert "until you run `fitline grade`:\n  newcomer" in said
+    with zipfile.ZipFile(course.root / f"{ONE}-feedback.zip") as archive:
+        assert set(archive.namelist()) == {f"{name}{ONE}-feedback.html" for name in names.values()}
