@@ -16,6 +16,7 @@ from autograder.gradebook.ledger import Entry
 from autograder.gradebook.policy import Policy
 from autograder.gradebook.policy.values import Setting
 from autograder.inbox import Delivery, Inbox, Submission, Terms, receive
+from autograder.inbox.places import kept_attempts
 from autograder.judge.job import Job, checks_version, seed_for
 from autograder.outputs import tables
 from autograder.outputs.pages import number
@@ -123,7 +124,7 @@ class _Run:
         for found in _submissions(self.inbox):
             student, lesson = key = found.student_id, found.lesson
             self.unvisited.discard(key)
-            entry = Entry(student, lesson, _facts(found, book.files(*key)))
+            entry = Entry(student, lesson, _facts(book, found))
             if found.problem:
                 self._add(replace(entry, result=Result(problem=found.problem)))
                 continue
@@ -156,7 +157,8 @@ class _Run:
         self.waiting, self.flushed = [], time.monotonic()
 
 
-def _facts(found: Submission, files: str) -> Facts:
+def _facts(book: Book, found: Submission) -> Facts:
+    where = found.student_id, found.lesson
     return Facts(
         name=found.name,
         submitted_at=found.submitted_at,
@@ -165,7 +167,8 @@ def _facts(found: Submission, files: str) -> Facts:
         late=found.late,
         notes=found.notes,
         doubts=found.doubts,
-        files=files,
+        attempts=len(kept_attempts(book.course, *where)),
+        files=book.files(*where),
         notebook=cells_digest(found.cells),
     )
 

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from contextlib import contextmanager
 from pathlib import Path
 
 import fitline_notebooks
@@ -113,3 +114,47 @@ def grade(course, *args):
 
 def set_policy(course, text):
     course.policy.write_text(text, "utf-8")
+
+
+@contextmanager
+def gradebook(course):
+    """nbgrader's own view of it."""
+    from nbgrader.api import Gradebook
+
+    with Gradebook(course.database_url, "fitline") as book:
+        yield book
+        book.db.commit()
+
+
+def mark(course, student, lesson, cell, points, extra=None, comment=None):
+    """What plain formgrader stores when a score is typed into a box."""
+    with gradebook(course) as book:
+        box = book.find_grade(cell, lesson, lesson, student)
+        box.manual_score, box.extra_credit, box.needs_manual_grade = points, extra, False
+        if comment:
+            answer = cell.removeprefix("check_")
+            book.find_comment(answer, lesson, lesson, student).manual_comment = comment
+
+
+def formgraders_api(course, **exchange):
+    """What formgrader's lists and buttons call, here in the tests' own process."""
+    from nbgrader.apps import NbGraderAPI
+    from traitlets.config.loader import PyFileConfigLoader
+
+    config = PyFileConfigLoader(str(course.config)).load_config()
+    config.Exchange.update({"root": str(course.root / "no-exchange")} | exchange)
+    return NbGraderAPI(config=config)
+
+
+def canvas_gradebook(path, lesson, students, points=100):
+    lines = "".join(f"{student},{student},A,\n" for student in students)
+    path.write_text(f"Student,ID,Section,{lesson} (5)\nPoints Possible,,,{points}\n{lines}")
+    return path
+
+
+def exported(course, lesson, students, *options, points=100):
+    """By student, what `fitline export` writes into an empty column."""
+    into = canvas_gradebook(course.root.with_name("lms.csv"), lesson, students, points)
+    output = into.with_name("filled.csv")
+    fitline("export", course.root, "--into", into, "--lesson", lesson, "--output", output, *options)
+    return {row["ID"]: row[f"{lesson} (5)"] for row in rows(output)[1:]}

@@ -36,6 +36,10 @@ class Item:
     extra: float = 0.0
     queries: tuple[str, ...] = ()  # why a person must look at it
 
+    @property
+    def failed(self) -> bool:
+        return self.answer is not None and self.answer.verdict != "right"
+
 
 @dataclass(frozen=True)
 class Grade:
@@ -74,10 +78,8 @@ def grade_of(record: Record, policy: Policy, comments: Mapping[str, str] | None 
 
     items = [_item(record, name, policy, comments or {}) for name in policy.worth[lesson]]
     if doubts := _open_doubts(record, policy, items):
-        # Formgrader can only ask about a score box, so a doubt waits in the first.
-        advice = f"To settle this, enter a score for `{items[0].name}` in formgrader."
-        items[0] = replace(items[0], queries=(*doubts, advice, *items[0].queries))
-    queries = tuple(text for item in items for text in item.queries)
+        items = _with_doubts(items, doubts, by_judge=bool(result.doubts))
+    queries = tuple(dict.fromkeys(text for item in items for text in item.queries))
 
     total = max(0.0, sum(item.points or 0.0 for item in items))
     fraction = policy.late_fraction(lesson, student, at, facts.late)
@@ -116,6 +118,7 @@ def basis_of(record: Record, name: str, policy: Policy) -> Basis:
             digest(*doubts, record.facts.notebook),
             digest(str(len(doubts)), record.facts.files),
         ),
+        attempts=record.facts.attempts,
     )
 
 
@@ -174,9 +177,18 @@ def _open_doubts(record: Record, policy: Policy, items: list[Item]) -> tuple[str
     """
     doubts = _doubts(record, policy)
     for item in items if doubts else ():
-        settles = item is items[0] or (item.answer and item.answer.verdict != "right")
-        if settles and item.by_marker:
+        if item.by_marker and (item is items[0] or item.failed):
             now = basis_of(record, item.name, policy)
             if record.marks[item.name].basis.same_doubts(now):
                 return ()
     return doubts
+
+
+def _with_doubts(items: list[Item], doubts: tuple[str, ...], by_judge: bool) -> list[Item]:
+    """Formgrader can only ask about a score box. The judge doubts answers that it had to fail."""
+    asked = [i.name for i in items if by_judge and i.failed and i.text] or [items[0].name]
+    advice = f"To settle this, enter a score for `{'` or `'.join(asked)}` in formgrader."
+    return [
+        replace(item, queries=(*doubts, advice, *item.queries)) if item.name in asked else item
+        for item in items
+    ]

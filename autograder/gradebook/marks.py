@@ -14,16 +14,20 @@ class Basis:
     out_of: float
     answer: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
+    attempts: int | None = None  # how many had been handed in, if that is known
 
     @classmethod
     def load(cls, stored: Mapping[str, Any]) -> "Basis":
-        return cls(float(stored["out_of"]), tuple(stored["answer"]), tuple(stored["doubts"]))
+        answer, doubts = tuple(stored["answer"]), tuple(stored["doubts"])
+        return cls(float(stored["out_of"]), answer, doubts, stored["attempts"])
 
     def same_answer(self, other: "Basis") -> bool:
         return any(key and key in other.answer for key in self.answer)
 
     def same_doubts(self, other: "Basis") -> bool:
-        return any(key in other.doubts for key in self.doubts)
+        """One more attempt can raise a new doubt in the very words of the last."""
+        no_more = self.attempts in (None, other.attempts)
+        return no_more and any(key in other.doubts for key in self.doubts)
 
 
 @dataclass(frozen=True)

@@ -104,7 +104,7 @@ def _marks(
     first = record.result.answers[0].exercise if record.result.answers else ""
     for name, box in form.boxes.items():
         if box.marked:
-            basis = basis_of(record, name, policy)
+            basis = replace(basis_of(record, name, policy), attempts=None)
             if box.flagged and name in changed:
                 basis = replace(basis, answer=())
             if box.flagged or name != first:

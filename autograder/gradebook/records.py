@@ -22,6 +22,7 @@ class Facts:
     late: bool = False  # the LMS's own flag
     notes: tuple[str, ...] = ()  # fit for the student to read
     doubts: tuple[str, ...] = ()  # for the instructor
+    attempts: int = 0
     files: str = ""  # a digest of all that had been handed in
     notebook: str = ""  # a digest of the cells that were graded
     gone: bool = False  # they have since left submitted/

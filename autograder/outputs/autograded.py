@@ -4,11 +4,13 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from html import escape
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from autograder.gradebook import Book, Grade
 from autograder.gradebook.digests import files_in
+from autograder.inbox.places import kept_attempts
 from autograder.notebooks.cells import Unreadable, check_size, read_notebook
 from autograder.notebooks.master import TEST_PREFIX, Master
 from autograder.outputs.pages import prose
@@ -39,7 +41,7 @@ def autograded_notebook(book: Book, grade: Grade, warning: str = "") -> bytes:
         if known.label in points:
             flags = cell["metadata"]["nbgrader"] | {"points": points[known.label]}
             cells[-1]["metadata"] = cell["metadata"] | {"nbgrader": flags}
-    rest = list(_rest_of_work(book, master, grade))[:_MOST_CELLS] if grade.in_doubt else []
+    rest = list(islice(_rest_of_work(book, master, grade), _MOST_CELLS)) if grade.in_doubt else []
     lines = [line for line in (warning, *grade.instructor_notes) if line]
     if rest:
         lines.append("What else the student wrote is at the foot of this page.")
@@ -75,19 +77,21 @@ def _cell(html: str) -> JsonCell:
 
 
 def _rest_of_work(book: Book, master: Master, grade: Grade) -> Iterator[JsonCell]:
-    """File by file, the student's own cells that the answers above don't show. All as text."""
-    folder = book.course.submitted(grade.student_id, grade.lesson)
-    shown = {f"\n{item.text.strip()}\n" for item in grade.items}
-    for path in files_in(folder):
+    """File by file and latest first, the student's own cells that aren't yet shown. All as text."""
+    course, where = book.course, (grade.student_id, grade.lesson)
+    folders = [course.submitted(*where), *reversed(kept_attempts(course, *where))]
+    shown = [f"\n{item.text.strip()}\n" for item in grade.items]
+    for path in (path for folder in folders for path in files_in(folder)):
         own = [
             source
             for source in _sources(path, book.policy.limits.notebook_mb)
             if source not in master.sources and not any(f"\n{source}\n" in s for s in shown)
         ]
         if own:
-            name = escape(" ".join(str(path.relative_to(folder)).split()))
-            yield _cell(f"<div><h2>Also in <code>{name}</code></h2></div>")
+            name = escape(" ".join(str(path.relative_to(course.root)).split()))
+            yield _cell(f"<div><h3>Also in <code>{name}</code></h3></div>")
             yield from (_cell(_as_text(source[:_MOST_SHOWN])) for source in own)
+            shown += [f"\n{source}\n" for source in own]
 
 
 def _sources(path: Path, limit_mb: int) -> list[str]:

@@ -87,6 +87,17 @@ def test_with_the_plugins_nbgrader_repairs_hides_tests_and_writes_no_false_zero(
     assert "hidden" not in course.feedback("student-001", LESSON).read_text("utf-8").lower()
 
 
+def test_nbgraders_export_leaves_fitlines_own_files_alone(course):
+    hand_in(course, "student-001", LESSON, solved(LESSON))
+    before = classroom.grade(course)
+    assert "nbgrader-grades.csv" in nbgrader("export", "--assignment", LESSON, cwd=course.root)
+    [row] = classroom.rows(course.root / "nbgrader-grades.csv")
+    assert row["raw_score"] == row["score"] == before["student-001"]["score"]
+    with pytest.raises(AssertionError, match="Fitline's own file"):
+        nbgrader("export", "--to", "grades.csv", cwd=course.root)
+    assert classroom.grades(course) == before
+
+
 def test_formgraders_buttons_use_the_same_judge(course):
     hand_in(course, "student-001", LESSON, solved(LESSON), "renamed.ipynb")
     script = f"""

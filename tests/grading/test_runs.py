@@ -1,6 +1,7 @@
 """Regrading, interruptions, two runs at once, and clusters all end with the same grades."""
 
 import json
+import os
 import shutil
 import signal
 import sqlite3
@@ -240,3 +241,52 @@ def test_grading_one_student_applies_new_points_to_all(course):
     classroom.set_policy(course, f"[lessons.{LESSON}]\npoints.predict = 9")
     pipeline.grade_course(course, wanted=lambda student, _: student == "student-001")
     assert all(row["score"] == row["max_score"] for row in classroom.grades(course).values())
+
+
+def test_new_points_and_an_interrupted_run_export_full_marks_or_nothing(course):
+    students = [f"student-{number:03}" for number in range(1, 13)]
+    for student in students:
+        hand_in(course, student, LESSON, solved(LESSON))
+    classroom.grade(course)
+    classroom.set_policy(course, f"[lessons.{LESSON}]\npoints.predict = 10")
+    endless = "def predict(x, w, b):\n    while True:\n        pass"
+    hand_in(course, students[0], LESSON, solved(LESSON, predict=endless))
+    with subprocess.Popen(classroom.command("grade", course.root), stderr=subprocess.PIPE) as run:
+        wait_until(psutil.Process(run.pid).children)
+        run.send_signal(signal.SIGINT)
+    assert run.returncode == 1
+    assert list(classroom.exported(course, LESSON, students).values()) == ["", *["100"] * 11]
+
+
+def test_a_run_names_each_grade_that_fell_once_even_if_an_export_came_first(course):
+    wrong = solved(LESSON, predict="def predict(x, w, b):\n    return w * x")
+    for student in ("worse", "better", "same"):
+        hand_in(course, student, LESSON, solved(LESSON) if student != "better" else wrong)
+    assert "Lowered" not in classroom.fitline("grade", course.root)
+    full = int(classroom.grades(course)["same"]["max_score"])
+    hand_in(course, "worse", LESSON, wrong)
+    hand_in(course, "better", LESSON, solved(LESSON))
+    said = classroom.fitline("grade", course.root)
+    assert (
+        f"Lowered (1):\n  worse, {LESSON}: {full} of {full} is now {full - 2} of {full}\n" in said
+    )
+    assert "1 grade rose." in said
+    classroom.set_policy(course, f"lessons.{LESSON}.points.predict = 9")
+    classroom.exported(course, LESSON, ["same"])
+    assert "Lowered (1):\n  worse," in classroom.fitline("grade", course.root)
+    assert "Lowered" not in classroom.fitline("grade", course.root)
+
+
+def test_with_nothing_changed_a_run_and_an_export_load_nothing_heavy(course, tmp_path):
+    classroom.set_policy(course, "credit.wrong-sign = 0.5")
+    hand_in(course, "1", LESSON, solved(LESSON))
+    classroom.grade(course)
+    before = course.gradebook.read_bytes()
+    into = classroom.canvas_gradebook(tmp_path / "lms.csv", LESSON, ["1"])
+    options = ["--into", into, "--lesson", LESSON, "--output", tmp_path / "out.csv"]
+    for args in (["grade", course.root], ["export", course.root, *options]):
+        said = classroom.fitline(*args, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+        loaded = {line.rpartition("| ")[2].strip() for line in said.splitlines()}
+        assert "sqlite3" in loaded
+        assert not loaded & {"numpy", "nbgrader", "sqlalchemy"}
+    assert course.gradebook.read_bytes() == before
