@@ -16,15 +16,15 @@ _OTHER_LATER = "A later attempt is no copy of this lesson, so an earlier one was
 _STRAY_USED = "What was handed in for this lesson holds no work, so another upload was graded."
 _MAYBE_MISFILED = (
     "A later copy with other answers may have been meant for another lesson, so it was not graded. "
-    "To grade it, give it to `fitline grade` with --student."
+    "To grade it, name it after this lesson and file it with --student."
 )
 _UNORDERED = (
     "Two different attempts came under this id, with no time to order them. "
     "They may be two students'. The other is in the originals folder."
 )
-_OVER_FILED = (
-    "It took the place of different work that was filed with --student, with no time to order "
-    "them. The other is in the originals folder."
+_MAYBE_OLDER = (
+    "It took the place of different work that may be newer, as no time orders them. "
+    "The other is in the originals folder: to grade it, file it with --student."
 )
 
 
@@ -71,12 +71,9 @@ def decide(attempts: Sequence[Attempt]) -> Decision:
         if choices[attempt].worked:
             break
     winner = max(choices, key=lambda attempt: (choices[attempt].worked, choices[attempt].answered))
-    doubts = []
+    doubts = list(_doubts_on_order(timeline, winner, choices[winner]))
     if own and winner is not own[0]:
-        foreign = any(copy.notebook for copy in own[0].copies) and not _is_blank(choices[own[0]])
-        later = _OTHER_LATER if foreign else _EARLIER_USED
-        doubts.append(later if winner.receipt.own else _STRAY_USED)
-    doubts += _doubts_on_order(timeline, winner, choices[winner])
+        doubts += _doubts_on_passing_over(own[0], choices[own[0]], winner)
     reasons = {
         attempt: _why_not(attempt, tried=attempt in choices)
         for attempt in attempts
@@ -101,6 +98,22 @@ def _is_after(one: Attempt, other: Attempt) -> bool:
     return one.receipt.serial > other.receipt.serial > 0
 
 
+def _came_together(one: Attempt, other: Attempt) -> bool:
+    """Then not even the order in which they were collected tells which is the later."""
+    ordered = _is_after(one, other) or _is_after(other, one)
+    return one.receipt.collected == other.receipt.collected != 0 and not ordered
+
+
+def _doubts_on_passing_over(latest: Attempt, choice: Choice, winner: Attempt) -> Iterator[str]:
+    blank = bool(choice.likeness and not choice.answered)
+    if not winner.receipt.own:
+        yield _STRAY_USED
+    elif not blank and any(copy.notebook for copy in latest.copies):
+        yield _OTHER_LATER
+    elif not (blank and _came_together(latest, winner)):
+        yield _EARLIER_USED
+
+
 def _doubts_on_order(timeline: Sequence[Attempt], winner: Attempt, choice: Choice) -> Iterator[str]:
     def has_other_work(attempt: Attempt) -> bool:
         found = _choose(attempt).likeness
@@ -108,19 +121,25 @@ def _doubts_on_order(timeline: Sequence[Attempt], winner: Attempt, choice: Choic
 
     place, won = timeline.index(winner), winner.receipt
     for later in timeline[place + 1 :]:
-        if (later.receipt.unsure or (later.receipt.stray and not won.own)) and has_other_work(
-            later
-        ):
+        could_count = later.receipt.unsure or (later.receipt.stray and not won.own)
+        if could_count and has_other_work(later):
             yield _MAYBE_MISFILED
     before = timeline[place - 1] if place else None
-    if before is None or won.overrides or _is_after(winner, before):
+    if not (before and before.receipt.own) or won.overrides or won.by_instructor:
         return
-    came = before.receipt.collected
-    if came and came == won.collected and before.receipt.own and has_other_work(before):
+    if _came_together(before, winner) and has_other_work(before):
         yield _UNORDERED
-    surely_newer = winner.time and winner.time.timestamp() > came
-    if before.receipt.by_instructor and not surely_newer and has_other_work(before):
-        yield _OVER_FILED
+    elif _may_be_newer(before, winner) and has_other_work(before):
+        yield _MAYBE_OLDER
+
+
+def _may_be_newer(before: Attempt, winner: Attempt) -> bool:
+    """E-mailed work is often filed before the download or the exchange's that it puts right."""
+    if _is_after(winner, before):
+        return False
+    if winner.time:
+        return winner.time.timestamp() < before.receipt.collected and not before.time
+    return before.receipt.by_instructor
 
 
 def _why_not(attempt: Attempt, tried: bool) -> str:
@@ -131,16 +150,12 @@ def _why_not(attempt: Attempt, tried: bool) -> str:
     return "Another attempt counts instead."
 
 
-def _is_blank(choice: Choice) -> bool:
-    return bool(choice.likeness and not choice.answered)
-
-
 def _choose(attempt: Attempt) -> Choice:
     """The most complete copy. There is doubt if another holds an answer that it doesn't."""
     lesson = attempt.lesson
     copies: list[tuple[Copy, Likeness]] = []
     rest, others = [], {}
-    for copy in attempt.copies:
+    for copy in sorted(attempt.copies, key=lambda copy: copy.name):
         found = copy.likeness(lesson)
         if found and found.lesson == lesson:
             copies.append((copy, found))

@@ -14,7 +14,7 @@ def fates_of(student: str, history: History, decision: Decision) -> Iterator[Fil
     """A file in submitted/ is listed there, and any other under the path that it came as."""
     course, counting, whose = history.reader.course, decision.attempt, (student, history.lesson)
     submitted = f"{shown_path(history.folder, course)}/"
-    for copy in counting.copies:
+    for copy in sorted(counting.copies, key=lambda copy: copy.name):
         fate, reason = _within_attempt(copy, decision.choice)
         if not (origin := counting.receipt.origins.get(copy.name, submitted)).startswith(submitted):
             reason = f"{reason} It came as {origin}.".strip()

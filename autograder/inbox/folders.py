@@ -78,20 +78,25 @@ class GuessedLayout:
         alone = len(folders) == 1 and not any(is_notebook(entry.parts[-1]) for entry in files)
         for name, inside in folders.items():
             who, wraps = self.who(name), alone or lesson_named([name], self.lessons)
-            named = names_within(inside, depth + 1, self.lessons)
-            if not (who or wraps or named):
+            if not (who or wraps or names_within(inside, depth + 1, self.lessons)):
                 who = stem(name)  # "hw12" says nothing in most classes, and is a login in some
-            # A lone folder is a wrapper, unless all that is in it could be one student's.
-            below = sum(is_folder for _, is_folder in named)
-            if who and (len(named) < 2 and not below if alone else below < 2):
-                direct = _children(inside, depth + 1)[0]
-                others = {
-                    n for n, _ in names_within(direct, depth + 1, self.lessons) if who not in n
-                }
+            if who and self._is_one_students(inside, depth + 1, alone):
+                direct = names_within(_children(inside, depth + 1)[0], depth + 1, self.lessons)
+                others = {other for other, _ in direct if who not in other}
                 yield Claim(who, inside, depth + 1, _shared_by(others, least=2))
             else:
                 yield from self._descend(inside, depth + 1, who or (owner if wraps else ""))
         yield from self._loose(files, depth, "" if any(map(self.who, folders)) else owner)
+
+    def _is_one_students(self, inside: Sequence[Entry], depth: int, alone: bool) -> bool:
+        """A lone folder is taken for a wrapper if it can be, unless a notebook is its own."""
+        named = names_within(inside, depth, self.lessons)
+        folders = sum(is_folder for _, is_folder in named)
+        files = (entry.parts[-1] for entry in _children(inside, depth)[0])
+        has_own = any(is_notebook(name) and not self.who(name) for name in files)
+        if alone and not (has_own and folders):
+            return len(named) < 2 and not folders
+        return folders < 2
 
     def _loose(self, files: Sequence[Entry], depth: int, owner: str) -> Iterator[Claim]:
         """Files side by side: each names its student, or else they are the folder's owner's."""

@@ -3,7 +3,7 @@
 import os.path
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -35,6 +35,7 @@ class Handin:
     lesson: str | None = None  # the lesson whose folder they are in
     stamps: Mapping[str, bytes] = field(default_factory=dict)  # nbgrader's files, by name
     doubts: tuple[str, ...] = ()
+    leftovers: bool = False  # they lie outside the student's folders for lessons
 
 
 @dataclass(frozen=True)
@@ -63,11 +64,11 @@ def plain_download(claims: Iterable[Claim], layout: Layout, title: str = "") -> 
             continue
         by_folder = defaultdict(list)
         for entry in claim.entries:
-            by_folder[lesson_named(entry.parts[:-1], layout.lessons)].append(entry)
+            by_folder[lesson_named(_folders_of(entry, claim.depth), layout.lessons)].append(entry)
         for lesson, inside in by_folder.items():
-            handin = plain_handin(Claim(claim.student, inside, claim.depth, claim.doubt), lesson)
+            handin = plain_handin(replace(claim, entries=inside), lesson)
             if handin.files:
-                download.handins.append(handin)
+                download.handins.append(replace(handin, leftovers=len(by_folder) > 1))
             else:
                 reason = "No work is beside it."
                 download.fates.extend(FileFate(e.path, "ignored", reason) for e in inside)
@@ -85,11 +86,17 @@ def plain_handin(claim: Claim, lesson: str | None) -> Handin:
     return Handin(Upload(claim.student), files, lesson, stamps, doubts)
 
 
+def _folders_of(entry: Entry, depth: int) -> Sequence[str]:
+    """Those in a student's own zip say what a notebook is, but not what it was handed in for."""
+    above = entry.parts[:-1]
+    zips = (i for i, name in enumerate(above) if i >= depth - 1 and name.lower().endswith(".zip"))
+    return above[: next(zips, None)]
+
+
 def _is_stamp(entry: Entry, depth: int) -> bool:
     """A time from inside a student's own zip would be the student's word, so it doesn't count."""
-    *folders, name = entry.parts[max(depth - 1, 0) :]
-    zipped = any(folder.lower().endswith(".zip") for folder in folders)
-    return name in STAMPS and len(folders) <= 2 and not zipped
+    unzipped = _folders_of(entry, depth) == entry.parts[:-1]
+    return entry.parts[-1] in STAMPS and len(entry.parts) <= depth + 2 and unzipped
 
 
 def _from_systems(

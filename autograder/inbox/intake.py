@@ -29,6 +29,7 @@ _NO_LESSON = (
     "It is no notebook of this course, and nothing tells which lesson it is for. "
     "To grade it, put it in submitted/<student>/<lesson>/."
 )
+_NO_NAME = "Its folder's name is not UTF-8. Rename it."
 _COPIED = "It is out of place, so it was copied to its student's lesson."
 _STRANGER = "Its student is not on the roster. Give a newer one with --roster, and the file again."
 
@@ -90,14 +91,10 @@ class Intake:
             elif entry.parts[0].isprintable():
                 rest.append(entry)
             else:
-                fates.append(
-                    FileFate(entry.path, "unassigned", "Its name is not UTF-8. Rename it.")
-                )
-        claims = (Claim(student, own, 1) for student, own in by_student.items())
-        for download in (
-            plain_download(claims, self.layout),
-            *downloads(source.path, rest, self.layout),
-        ):
+                fates.append(FileFate(entry.path, "unassigned", _NO_NAME))
+        own = plain_download((Claim(s, inside, 1) for s, inside in by_student.items()), self.layout)
+        own = replace(own, handins=[replace(handin, leftovers=True) for handin in own.handins])
+        for download in (own, *downloads(source.path, rest, self.layout)):
             fates += self._take(download, Receipt(collected=time.time()))
         yield from fates
         listed = {fate.path for fate in fates}

@@ -44,13 +44,16 @@ class Sorted:
 def purpose_of(
     download: Download, copies: Sequence[Sequence[Copy]], lessons: Sequence[str]
 ) -> Purpose:
-    """Each student has a vote for each lesson that they worked on, and so has the title."""
-    seen = {
-        (handin.upload.user, found.lesson, bool(found.answers))
-        for handin, own in zip(download.handins, copies, strict=True)
-        for copy in own
-        if (found := copy.likeness(None))
-    }
+    """Each student has a vote, and so has the title.
+
+    To an LMS, students often hand in all their lessons so far, so there only the last one counts.
+    """
+    seen = set()
+    for handin, own in zip(download.handins, copies, strict=True):
+        found = [likeness for copy in own if (likeness := copy.likeness(None))]
+        found.sort(key=lambda likeness: (bool(likeness.answers), lessons.index(likeness.lesson)))
+        voting = found[-1:] if download.lms else found
+        seen |= {(handin.upload.user, x.lesson, bool(x.answers)) for x in voting}
     votes = Counter(x for _, x, worked in seen if worked) or Counter(x for _, x, _ in seen)
     titles = {handin.upload.title for handin in download.handins}
     named = lesson_named([download.title, *(titles if len(titles) == 1 else ())], lessons)
@@ -67,43 +70,43 @@ def purpose_of(
 def sort(
     handin: Handin, copies: Sequence[Copy], purpose: Purpose, lessons: Collection[str]
 ) -> Sorted:
-    certain = [found for copy in copies if (found := copy.likeness(None))]
-    worked = [found.lesson for found in certain if found.answers]
-    home = handin.lesson or _assignment(purpose, worked)
-    # Where a file goes that is no notebook of ours, if its name doesn't say.
-    nearest = next(iter([*worked, *(found.lesson for found in certain), *purpose.lessons]), None)
-    result, items = Sorted([], [], []), defaultdict(list)
-    misnamed, elsewhere = set(), []
+    recognised = [found for copy in copies if (found := copy.likeness(None))]
+    worked = [found.lesson for found in recognised if found.answers]
+    home = handin.lesson or _assignment(purpose, worked)  # what it was handed in for, if known
+    beside = next(iter([*worked, *(found.lesson for found in recognised)]), None)
+    usual = purpose.lessons[0] if purpose.lessons and not handin.leftovers else None
+    result, misnamed, blanks = Sorted([], [], []), set(), []
+    items: dict[str, list[Item]] = defaultdict(list)
     for file, copy in zip(handin.files, copies, strict=True):
-        named = lesson_named([file.name], lessons)
-        meant = home or named or nearest
+        promising = bool(copy.notebook) or may_hold_work(file.name)
+        named = lesson_named([file.name], lessons) if promising else None
+        meant = home or named or beside or (usual if promising else None)
         found = copy.likeness(meant)
         lesson = found.lesson if found else meant
-        if lesson is None:
-            result.unassigned.append(file)
-        elif file.by_lms and len(handin.files) > 1:
+        if file.by_lms and len(handin.files) > 1:
             result.ignored.append((file, "It is the LMS's receipt."))
+        elif lesson is None and promising:
+            result.unassigned.append(file)
+        elif lesson is None:
+            result.ignored.append((file, "It is not a notebook."))
         elif found and not found.answers and lesson not in (home, *worked) and (home or worked):
-            elsewhere.append((file, copy))
+            blanks.append((file, copy))
         else:
             items[lesson].append((file, copy))
             if named and named != lesson:
                 misnamed.add(lesson)
     if home and not any(copy.passes_for_notebook for _, copy in items[home]):
         # The student is then told what they handed in instead, rather than being called missing.
-        items[home] += [*elsewhere, *(item for x in items if x != home for item in items[x])]
+        items[home] += [*blanks, *(item for x in items if x != home for item in items[x])]
     else:
-        result.ignored.extend(
-            (file, "It is a blank copy of another lesson.") for file, _ in elsewhere
-        )
+        result.ignored.extend((file, "It is a blank copy of another lesson.") for file, _ in blanks)
     for lesson, own in items.items():
-        usual = lesson in purpose.lessons
+        common = lesson in purpose.lessons
         if home:
-            unsure = lesson != home and usual and not handin.lesson
-            stray = lesson != home and not unsure
+            unsure = lesson != home and common and not handin.lesson
         else:
-            unsure = lesson in worked and (purpose.assignment or lesson in misnamed or not usual)
-            stray = False
+            unsure = lesson in worked and (purpose.assignment or lesson in misnamed or not common)
+        stray = home not in (None, lesson) and not unsure
         kept, left = _within_limits(own, lesson)
         result.bundles.append(Bundle(lesson, kept, stray, unsure))
         result.ignored.extend((file, "Too many files came with it.") for file, _ in left)

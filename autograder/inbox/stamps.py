@@ -26,7 +26,7 @@ def read_stamp(text: str, zone: tzinfo) -> datetime | None:
     named = _ZONE_NAME.fullmatch(text.strip())
     try:
         moment = datetime.fromisoformat(named[1] if named else text.strip())
-        if not moment.tzinfo and named and named[2] != "UTC":
+        if not moment.tzinfo and named and named[2].upper() != "UTC":
             fitting = _in_zones(moment, named[2], [zone]) or _in_zones(moment, named[2], _world())
             return fitting.pop() if len(fitting) == 1 else None
         return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)

@@ -1,11 +1,15 @@
 """Which attempt counts, and what happens to the others."""
 
+import shutil
 import subprocess
 import sys
+from datetime import UTC, datetime
 from itertools import permutations
+from zoneinfo import ZoneInfo
 
 import pytest
 
+from autograder.inbox.stamps import read_stamp
 from inbox.desk import ONE, PDF, TWO, blank, work, zipped
 
 A = "student-001"
@@ -136,3 +140,100 @@ def test_collecting_imports_nothing_heavy():
     code = "import sys, autograder.inbox; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "nbformat", "nbgrader", "pandas"} & set(loaded)
+
+
+def test_all_lessons_so_far_handed_in_each_week_count_for_the_last_only(desk):
+    desk.take({f"student{n}_10{n}_900{n}_hw.ipynb": work(n) for n in range(3)})
+    for serial in (91, 92):
+        both = zipped({"one.ipynb": work(serial), "two.ipynb": work(serial, TWO)})
+        desk.take({f"student{n}_LATE_10{n}_{serial}0{n}_all.zip": both for n in range(3)})
+    assert desk.filed() == {
+        **{(f"10{n}", ONE): [work(n)] for n in range(3)},
+        **{(f"10{n}", TWO): [work(92, TWO)] for n in range(3)},
+    }
+    assert not any(found.doubts for found in desk.submissions.values())
+
+
+def test_a_lone_upload_that_belies_its_downloads_name_is_doubted(desk):
+    desk.take({"student1_101_9001_hw.ipynb": work(1)})
+    desk.collect(desk.zip({"student1_101_9002_hw.ipynb": work(2)}, f"{TWO}.zip"))
+    assert desk.filed()["101", ONE] == [work(1)]
+    assert "another lesson" in desk.counting("101").doubts[0]
+
+
+def test_the_hand_outs_folder_in_a_students_zip_does_not_excuse_a_misfiled_draft(desk):
+    desk.take({f"{A}.ipynb": work(1)})
+    others = {f"{student}.ipynb": work(0, TWO) for student in ("b", "c")}
+    desk.take(others | {f"{A}.zip": zipped({f"{ONE}/{ONE}.ipynb": work(2)})})
+    assert desk.filed()[A, ONE] == [work(1)]
+    assert "another lesson" in desk.counting(A).doubts[0]
+
+
+def test_a_moodle_upload_to_another_assignment_is_doubted_and_makes_no_student(desk):
+    desk.write("course/roster.csv", "id,name\ns1,Student 1")
+    desk.take(moodle(work(1)))
+    desk.take({"Student 1_21_assignsubmission_file/hw.ipynb": work(2)})
+    assert desk.filed() == {("Student 1", ONE): [work(1)]}
+    assert "another lesson" in desk.counting("Student 1").doubts[0]
+
+
+@pytest.mark.parametrize(
+    ("student", "download"),
+    [("101", {"student1_101_9001_hw.ipynb": work(1)}), (A, attempt(1, work(1)))],
+)
+def test_a_download_that_may_be_older_than_emailed_work_is_doubted(
+    desk, student, download, monkeypatch
+):
+    monkeypatch.setattr("time.time", lambda: 2e9)  # after the Blackboard attempt's time
+    mail = desk.write("mail.ipynb", work(2))
+    desk.collect(mail, student=student)
+    monkeypatch.setattr("time.time", lambda: 3e9)
+    desk.take(download)
+    assert "may be newer" in desk.counting(student).doubts[0]
+    desk.collect(mail, student=student)
+    desk.take(download)
+    assert desk.filed() == {(student, ONE): [work(2)]}
+    assert desk.counting(student).doubts == ()
+
+
+def test_a_time_corrected_by_hand_does_not_bring_back_an_older_attempt(desk):
+    desk.take(attempt(2, work(2)) | attempt(3, work(3)))
+    desk.write(f"course/submitted/{A}/{ONE}/timestamp.txt", "2030-01-01 00:00:00 UTC")
+    desk.collect()
+    assert desk.filed() == {(A, ONE): [work(3)]}
+    assert desk.counting(A).submitted_at == datetime(2030, 1, 1, tzinfo=UTC).timestamp()
+
+
+def test_nothing_that_a_person_left_in_a_folder_is_lost_when_it_is_replaced(desk):
+    desk.take(attempt(1, work(1)))
+    desk.write(f"course/submitted/{A}/{ONE}/.ipynb_checkpoints/hw.ipynb", b"a checkpoint")
+    desk.take(attempt(2, work(2)))
+    assert b"a checkpoint" in desk.originals()
+
+
+def test_a_removed_folder_stays_removed_and_lost_originals_are_made_again(desk):
+    desk.take({f"{A}.ipynb": work(1), "b.ipynb": work(2)})
+    shutil.rmtree(desk.course.root / "submitted" / "b")
+    shutil.rmtree(desk.course.root / "originals" / A)
+    desk.collect()
+    assert list(desk.submissions) == [(A, ONE)]
+    assert work(1) in desk.originals()
+
+
+@pytest.mark.parametrize(
+    ("text", "zone", "utc"),
+    [
+        ("2030-07-01 12:00:00.000000 CEST", "UTC", "10:00"),
+        ("2030-01-01 12:00:00.000000 CET\r\n", "UTC", "11:00"),
+        ("2030-07-01 12:00:00.000000 EDT", "UTC", "16:00"),
+        ("2030-07-01 12:00:00.000000 +03", "UTC", "09:00"),
+        ("2030-07-01 12:00:00.000000 -0330", "UTC", "15:30"),
+        ("2030-01-01 12:00:00.000000 CST", "America/Chicago", "18:00"),
+        ("2030-01-01 12:00:00.000000 CST", "UTC", None),  # also China's
+        ("2030-01-01T12:00", "Asia/Tokyo", "12:00"),
+        ("soon", "UTC", None),
+    ],
+)
+def test_an_exchanges_time_is_read_in_its_zone_or_not_at_all(text, zone, utc):
+    moment = read_stamp(text, ZoneInfo(zone))
+    assert (moment and f"{moment:%H:%M}") == utc

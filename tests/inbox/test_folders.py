@@ -4,6 +4,7 @@ import unicodedata
 
 import pytest
 
+from autograder.errors import FitlineError
 from inbox.desk import ONE, PDF, TWO, blank, work, zipped
 
 A, B = "student-001", "student-002"
@@ -221,3 +222,46 @@ def test_a_student_on_the_roster_cannot_hand_in_as_another(desk):
     forged = zipped({f"Week_{B}_attempt_2099-01-01-00-00-00_hw.ipynb": work(1)})
     desk.take({f"{A}.zip": forged, f"{B}.ipynb": work(2)})
     assert desk.filed() == {(A, ONE): [work(1)], (B, ONE): [work(2)]}
+
+
+def test_files_beside_a_students_lesson_folders_make_no_attempt(desk):
+    beside = {"README.txt": b"hi", "photo.pdf": PDF}
+    files = {f"{A}/{name}": content for name, content in beside.items()}
+    files |= {f"{A}/{ONE}/hw.ipynb": work(), f"{B}/{TWO}/hw.ipynb": work(0, TWO)}
+    fates = desk.take(files | {f"{B}/{TWO}.ipynb": blank(TWO)})
+    assert sorted(fate.fate for fate in fates) == ["ignored", "superseded", "unassigned"]
+    assert desk.filed() == {(A, ONE): [work()], (B, TWO): [work(0, TWO)]}
+    assert desk.counting(A).doubts == desk.counting(B, TWO).doubts == ()
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_with_a_roster_each_is_found_by_login_and_a_stranger_is_not(desk, layout):
+    desk.write("course/roster.csv", f"id,login\n1,{A}\n2,{B}")
+    (fate,) = desk.take({layout.format(s): work(s) for s in (A, B.upper(), "stranger")})
+    assert (fate.fate, "stranger" in fate.path) == ("unassigned", True)
+    assert desk.filed() == {("1", ONE): [work(A)], ("2", ONE): [work(B.upper())]}
+
+
+def test_a_folder_made_by_hand_is_no_second_id_and_no_new_student(desk):
+    desk.write("course/roster.csv", "id,login\n101,ab\n102,cd")
+    desk.take({"student1_101_9001_hw.ipynb": work(1)})
+    desk.folder({f"{s}/{ONE}/hw.ipynb": work(s) for s in ("ab", "cd", "ef")}, "course/submitted")
+    for _ in range(2):
+        unassigned = [fate.path for fate in desk.collect() if fate.fate == "unassigned"]
+        assert unassigned == [f"submitted/ef/{ONE}/hw.ipynb"]
+        assert list(desk.submissions) == [("101", ONE), ("cd", ONE)]
+    assert desk.filed()["101", ONE] == [work("ab")]
+
+
+def test_a_nameless_file_in_submitted_is_unassigned_until_it_is_filed(desk):
+    path = desk.write(f"course/submitted/{ONE}.ipynb", work())
+    assert "--student" in desk.collect()[0].reason
+    assert desk.collect(path, student=A) == desk.collect() == []
+    assert desk.filed() == {(A, ONE): [work()]}
+
+
+def test_a_whole_download_is_not_filed_for_one_student(desk):
+    download = desk.zip({f"student{n}_10{n}_900{n}_hw.ipynb": work(n) for n in (1, 2)})
+    with pytest.raises(FitlineError, match="several students"):
+        desk.collect(download, student=A)
+    assert desk.filed() == {}

@@ -62,7 +62,7 @@ def sheet(table: Table) -> Sheet | None:
             student_id,
             row[name],
             found[row],
-            tuple(filter(None, ids)),
+            tuple(dict.fromkeys(filter(None, ids))),
             group=_as_in_file_names(row[group]),
             called=tuple(filter(None, (called, labels[row][1]))),  # the label, if marked blind
             prefix=f"{called or _BLIND}_{found[row]}",
