@@ -30,7 +30,9 @@ def full_verdict(visible: Table | Choices, subject: Subject, seed: int) -> Verdi
     if verdict.status == "right":
         if judge(hidden_table(visible.name, seed), subject, explain=False).status == "right":
             return replace(verdict, message="right on every input.")
-        return Verdict(visible.name, "wrong", _ONLY_VISIBLE, Slug.ONLY_VISIBLE_INPUTS)
+        return Verdict(
+            visible.name, "wrong", _ONLY_VISIBLE, Slug.ONLY_VISIBLE_INPUTS, narrowly=True
+        )
     if verdict.from_numbers:
         # A named mistake can earn partial credit, so it too has to hold on fresh inputs.
         again = judge(hidden_table(visible.name, seed, _slugs(verdict)), subject)

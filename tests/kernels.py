@@ -12,6 +12,7 @@ from jupyter_client.connect import write_connection_file
 from nbformat.v4 import output_from_msg
 
 PATIENCE_S = 180  # only ever reached on a failure
+os.environ.setdefault("PYDEVD_DISABLE_FILE_VALIDATION", "1")  # or its debugger complains
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
     ["ipykernel.kernelapp", "ipykernel.debugger", "matplotlib.figure", "nbformat.v4", "pytest"]

@@ -47,7 +47,8 @@ def doubts_about(verdict: Verdict, cells: Sequence[Cell]) -> Iterator[str]:
             f"`{name}` has a saved ✓ for this same code, from {there}. "
             f"Here, with {here}: {outcome}."
         )
-    elif failure and any(tick.code is None for tick in ticks):
+    elif (failure or verdict.narrowly) and any(tick.code is None for tick in ticks):
+        # An older check, or another NumPy, can account for these. Else the code must have changed.
         yield f"`{name}` has a saved ✓ with no record of its code. Here, with {here}: {outcome}."
     elif failure and failure.text.startswith("f-string") and sys.version_info < (3, 12):
         yield f"`{name}` has an f-string that Python 3.12 may accept. Here, with {here}: {outcome}."

@@ -6,13 +6,14 @@ A mistake is charged once: an answer that calls a faulty earlier one is lent a r
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import NamedTuple
 
 from autograder.reading.replay import cells_up_to
 from autograder.reading.shortcut import Shortcut, shortcut
 from autograder.reading.work import Work
 from autograder.sandbox.bench import Bench, Loan, Setup
-from autograder.sandbox.process import Stopped
+from autograder.sandbox.process import Meter, Stopped
 from autograder.sandbox.subject import Remote
 from fitline.checking import failures
 from fitline.checking.judge import NOT_WRITTEN
@@ -45,6 +46,7 @@ class Trial(NamedTuple):
         return self.verdict.mistake in _OUT_OF_TIME
 
 
+@cache
 def is_function(name: str) -> bool:
     return has_table(name) and isinstance(load_table(name), Table)
 
@@ -64,6 +66,7 @@ class Examiner:
 
     def judge(self, name: str) -> Trial:
         """The trial that shows the answer right, or else the one that best says what is wrong."""
+        self.bench.meter = Meter()
         trials: list[Trial] = []
         for trial in self._trials(name):
             if trial.verdict.status == "right":

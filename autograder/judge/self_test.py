@@ -9,8 +9,7 @@ from autograder.limits import Limits
 from autograder.reading.statements import statements_of
 from autograder.sandbox.bench import Bench, Setup
 from autograder.sandbox.linux import Sandbox
-from autograder.sandbox.process import Stopped
-from fitline.checking import failures
+from autograder.sandbox.process import Meter, Stopped
 from fitline.checking.table import load_table
 from solutions.catalogue import source_of
 from solutions.hidden import full_verdict
@@ -28,9 +27,10 @@ def _complaint(bench: Bench, names: Sequence[str], seed: int) -> str:
     try:
         remote = bench.load("_", Setup(statements_of(_LINEAR_ALGEBRA)))
         for failure in remote.failed.values():
-            return f"{what}: {failures.what_happened(failure)}"
+            return f"{what}: {failure.kind} {failure.text}"
         setup = Setup(statements_of(f"import numpy as np\n{source_of(*names)}"))
         for name in names:
+            bench.meter = Meter()
             what = f"the model answer to `{name}`"
             verdict = full_verdict(load_table(name), bench.load(name, setup), seed)
             if verdict.status != "right":
@@ -51,7 +51,7 @@ def self_test(sandbox: Sandbox, limits: Limits, answers: tuple[str, ...], seed: 
     if complaint:
         raise FitlineError(
             "Grading stopped, and nobody was charged, because right code fails in the sandbox "
-            f"on this machine. It failed on {' '.join(complaint.splitlines())}\n"
+            f"on this machine. It failed on {' '.join(complaint.split())}\n"
             "If policy.toml lowers the [limits], raise them. Otherwise, install Fitline in a new "
             "virtual environment, with NumPy from pip."
         )

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from autograder.limits import Limits
 from autograder.reading.statements import Statement, statements_of
 from autograder.sandbox.linux import Sandbox
-from autograder.sandbox.process import CRASH, Process, Stopped
+from autograder.sandbox.process import CRASH, Meter, Process, Stopped
 from autograder.sandbox.subject import Remote, failure_from
 from fitline.checking.calls import MAX_TEXT, Failure
+from fitline.checking.slugs import Slug
 
 _DRAWING = {"matplotlib", "pylab", "seaborn"}
 _MAX_STOPS = 3  # statements that may hang or crash before only definitions are run
@@ -41,6 +42,7 @@ class Bench:
         self.sandbox, self.limits = sandbox, limits
         self._process: Process | None = None
         self._loan = Loan()
+        self.meter = Meter()  # a new one starts a new exercise
         self._fatal: dict[str, Failure] = {}  # by text, the statements that ended a child
 
     def discard(self) -> None:
@@ -75,6 +77,7 @@ class Bench:
             code = [(statement.text, statement.code) for statement in statements]
             lender.send(("execute", code), ("lend", list(setup.loan.names)))
         self._process = self._process or Process(self.sandbox, self.limits, extras)
+        self._process.meter = self.meter
         self._process.restart_clock()
         return self._process
 
@@ -95,6 +98,8 @@ class Bench:
                 outcomes = dict(zip(batch, map(failure_from, failures), strict=True))
             except (Stopped, TypeError, ValueError) as stopped:
                 self.discard()
+                if isinstance(stopped, Stopped) and stopped.finding.slug == Slug.TOO_SLOW:
+                    raise
                 line = batch[-1].text.partition("\n")[0][:MAX_TEXT]
                 self._fatal[batch[-1].text] = Failure("", str(stopped), line)
                 return None

@@ -6,6 +6,7 @@ import pickle
 import socket
 import time
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import psutil
@@ -40,6 +41,13 @@ class Stopped(Exception):
         self.finding = finding
 
 
+@dataclass
+class Meter:
+    """The computing and waiting that one exercise has taken, in all of its children."""
+
+    seconds: float = 0.0
+
+
 class Process:
     """`lender`, if any, is a second child that this one can call. Its time counts too."""
 
@@ -52,6 +60,7 @@ class Process:
     ) -> None:
         self.sandbox, self.limits, self.extras = sandbox, limits, extras
         self.lender: Process | None = None
+        self.meter = Meter()
         self._socket, theirs = socket.socketpair()
         with theirs:
             self.pid = sandbox.start(limits, extras, [theirs.fileno(), *([link] if link else [])])
@@ -65,7 +74,7 @@ class Process:
     def restart_clock(self) -> None:
         self._started = self._polled = time.monotonic()
         self._cpu_seen: float | None = None  # read only if it takes long enough to matter
-        self._in_all = self._computed = self._waited = 0.0  # the last two, in this call
+        self._computed = self._waited = 0.0  # in this call
 
     def send(self, *requests: Request) -> None:
         unsent = memoryview(pickle.dumps(requests))
@@ -125,7 +134,7 @@ class Process:
         self._cpu_seen = cpu
         self._computed += computed
         self._waited += waited
-        self._in_all += computed + waited
+        self.meter.seconds += computed + waited
         seconds = self.limits.cpu_seconds
         if self._computed > seconds:
             advice = (
@@ -136,7 +145,7 @@ class Process:
         if self._waited > 2 * seconds:
             advice = f"It was stopped after {2 * seconds:g} s of waiting. Look for `sleep`."
             raise Stopped(Finding(Slug.NEVER_FINISHES, advice))
-        if self._in_all > _IN_ALL * seconds:
+        if self.meter.seconds > _IN_ALL * seconds:
             advice = f"It is too slow: it took over {_IN_ALL * seconds:g} s on a few small inputs."
             raise Stopped(Finding(Slug.TOO_SLOW, advice))
         if both[0].num_threads() > _MAX_THREADS or self._scratch_is_full():

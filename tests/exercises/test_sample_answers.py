@@ -60,8 +60,9 @@ def test_the_grader_and_the_notebook_agree_with_every_label_and_with_each_other(
 
 
 @each("Exercise")
-def test_verdicts_are_the_same_over_200_seeds(name):
+def test_verdicts_are_the_same_over_200_seeds(name, monkeypatch):
     """A wrong answer already fails the visible check, which no seed changes."""
+    monkeypatch.setattr("time.sleep", lambda seconds: None)  # one sample sleeps in each epoch
     subjects = [(Local(name, {name: getattr(solutions, name)}), "right")]
     subjects += [(wrong, "wrong") for _, wrong in own_variants(name)]
     subjects += [

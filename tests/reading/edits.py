@@ -5,6 +5,7 @@ import re
 from copy import deepcopy
 
 from autograder.build.lessons import answers_in, lesson_ids
+from autograder.reading.statements import statements_of
 from autograder.simulate import right_answer, wrong_answer
 from classroom import blank, cell, solved
 
@@ -62,16 +63,23 @@ _SLOW = re.compile(r"\b(plots|plot_lines|explore|diagnose|seconds|quick_enough|p
 
 
 def without_slow_cells(cells, lesson):
-    """Those of the lesson's that draw, or that train a large model."""
+    """Leaves out the lesson's cells that draw or train a large model, and those that need them."""
     released = {"".join(each["source"]) for each in blank(lesson)["cells"]}
-
-    def is_slow(each):
+    kept, lost = [], set()
+    for each in cells:
         source = "".join(each["source"])
-        shows = each["cell_type"] == "code" and "nbgrader" not in each["metadata"]
-        slow = _SLOW.search(source) or (lesson > "07" and "ready(" in source)
-        return shows and slow and source in released
-
-    return [each for each in cells if not is_slow(each)]
+        if (
+            each["cell_type"] == "code"
+            and "nbgrader" not in each["metadata"]
+            and source in released
+        ):
+            statements = statements_of(source)
+            slow = _SLOW.search(source) or (lesson > "07" and "ready(" in source)
+            if slow or any(statement.uses & lost for statement in statements):
+                lost.update(*(statement.binds for statement in statements))
+                continue
+        kept.append(each)
+    return kept
 
 
 class Student:

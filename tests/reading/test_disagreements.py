@@ -53,6 +53,7 @@ def notebooks():
         "forged": old_tick(HALVED),
         "junk": changed(solved(LESSON, mse=HALVED), "check_mse", outputs=junk),
         "unrecorded-and-raises": old_tick(array),
+        "unrecorded-and-wrong-at-an-edge": old_tick(right_answer("mse") + " * (len(y) > 1)"),
         "newer-syntax": solved(LESSON, mse=f'{right_answer("mse")}\n    f"{{y["w"]}}"'),
         "missing-library": solved(
             LESSON,
@@ -80,6 +81,7 @@ def graded(notebooks, pristine, tmp_path_factory):
         ("forged", "graded", 2, ""),
         ("junk", "graded", 2, ""),
         ("unrecorded-and-raises", "needs_review", 2, "AttributeError"),
+        ("unrecorded-and-wrong-at-an-edge", "needs_review", 2, "no record of its code"),
         ("missing-library", "needs_review", 2, "`mse` needs keras"),
     ],
 )

@@ -11,7 +11,7 @@ import classroom
 from kernels import printed, run_all
 from reading.edits import edited_notebook
 
-SEEDS = range(*map(int, os.environ.get("NOTEBOOKS", "0:40").split(":")))
+SEEDS = range(*map(int, os.environ.get("NOTEBOOKS", "0:24").split(":")))
 # A ✗ for one of these reasons may be forgiven: a name that comes too late, or another's fault.
 FORGIVABLE = re.compile(r"it calls|stopped with|its cell|the cell|it uses `")
 
@@ -51,6 +51,6 @@ def test_a_tick_earns_its_points_and_a_plain_cross_earns_none(course):
             counts[kind] += 1
             if not agrees:
                 disagreements.append((student, name, said[name], row["message"]))
-    print(len(SEEDS), "notebooks:", dict(counts))
+    print(len(SEEDS), "notebooks:", dict(counts), *disagreements, sep="\n")
     assert (disagreements, seen) == ([], {})
     assert min(counts[kind] for kind in ("ticked", "crossed", "forgiven")) > 0

@@ -66,7 +66,9 @@ def notebooks():
         "numpy-spoilt-and-mended": (
             MSE,
             with_cell(
-                with_cell(solved(MSE), "np = len(price)", "mae"), "import numpy as np", "mae"
+                with_cell(solved(MSE), "np = len(houses('price'))", "mae"),
+                "import numpy as np",
+                "mae",
             ),
         ),
         "helper-in-a-written-file": (

@@ -73,11 +73,22 @@ class Local:
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
             outcomes: list[Outcome] = []
             for args in calls:
-                outcomes.append(self._call(args))
+                outcomes.append(self._outcome(args))
                 self.after_call()
                 if (failure := outcomes[-1].failure) and failure.kind == "MemoryError":
                     return [Outcome(failure=failure)] * len(calls)  # once is enough
             return outcomes
+
+    def _outcome(self, args: Args) -> Outcome:
+        """Arrays of whole numbers are tried to expose a fraction that is dropped in silence.
+
+        NumPy refuses `+=` on a copy of one aloud, so such an answer is judged on floats instead.
+        """
+        outcome = self._call(args)
+        if outcome.failure and outcome.failure.kind == "UFuncTypeError":
+            again = self._call(tuple(a * 1.0 if isinstance(a, np.ndarray) else a for a in args))
+            return outcome if again.failure else again
+        return outcome
 
     def _call(self, args: Args) -> Outcome:
         given, printed = copy_of(args), _Start()

@@ -164,7 +164,7 @@ def _from_what_is_left(e: Evidence) -> Explanation:
     ]
     if any(right):
         wrong = [name for name, ok in zip(e.table.returns, right, strict=True) if not ok]
-        return _only(fact, Finding(Slug.PARTLY_RIGHT, f"Only {_names(wrong)} needs another look."))
+        return _only(fact, Finding(Slug.PARTLY_RIGHT, f"Look again at {_names(wrong)} only."))
     return Explanation(fact)
 
 

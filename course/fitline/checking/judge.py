@@ -1,12 +1,13 @@
 """Decides whether an answer is right, wrong or blank."""
 
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
-from fitline.checking.calls import Subject
+from fitline.checking.calls import Outcome, Subject
 from fitline.checking.compare import agree
 from fitline.checking.diagnosis import Evidence, diagnose
+from fitline.checking.failures import what_happened
 from fitline.checking.slugs import Slug
 from fitline.checking.table import Choices, Finding, Table
 from fitline.checking.values import split
@@ -20,7 +21,7 @@ def judge(table: Table | Choices, subject: Subject, explain: bool = True) -> Ver
     if all(o.failure and o.failure.kind == "NotImplementedError" for o in outcomes):
         return Verdict(table.name, "blank", NOT_WRITTEN)
     if isinstance(table, Choices):
-        return _judge_choice(table, outcomes[0].value)
+        return _judge_choice(table, outcomes[0])
     with np.errstate(all="ignore"):
         results = [split(outcome.value, len(table.returns)) for outcome in outcomes]
         right = [
@@ -35,7 +36,8 @@ def judge(table: Table | Choices, subject: Subject, explain: bool = True) -> Ver
             return Verdict(table.name, "wrong", "the result is not right.")
         # Two ways to write one mistake can part at an edge, so edges are the last evidence used.
         n = len(sound) if all(sound[: table.ordinary]) else table.ordinary
-        return diagnose(Evidence(table.first(n), subject, outcomes[:n], results[:n], right[:n]))
+        verdict = diagnose(Evidence(table.first(n), subject, outcomes[:n], results[:n], right[:n]))
+        return replace(verdict, narrowly=n > table.ordinary)
 
 
 def _ready_made(table: Table, subject: Subject) -> Verdict | None:
@@ -48,15 +50,16 @@ def _ready_made(table: Table, subject: Subject) -> Verdict | None:
         if used in ran:
             library, _, function = used.partition(".")
             message = (
-                f"it calls {library}'s `{function}`, a ready-made version of this very exercise.\n"
+                f"it calls `{function}` from {library}, a ready-made version of this exercise.\n"
                 "The numbers are right, and in real work that is a good choice. Here the points "
                 "are for writing it yourself. You can still compare with it in a cell of your own."
             )
-            return Verdict(table.name, "wrong", message, Slug.READY_MADE)
+            return Verdict(table.name, "wrong", message, Slug.READY_MADE, narrowly=True)
     return None
 
 
-def _judge_choice(choices: Choices, value: Any) -> Verdict:
+def _judge_choice(choices: Choices, outcome: Outcome) -> Verdict:
+    value = outcome.value
     if isinstance(value, list) and len(value) == 1:
         value = value[0]
     text = value.get("text") if isinstance(value, dict) else ""
@@ -64,7 +67,9 @@ def _judge_choice(choices: Choices, value: Any) -> Verdict:
     if letter not in choices.replies:
         letters = ", ".join(f'"{letter}"' for letter in choices.replies)
         advice = Finding(Slug.NOT_AN_OPTION, f"It must `return` one of {letters}, with the quotes.")
-        return Verdict(choices.name, "wrong", f"that is no option.\n{advice.text}", advice.slug)
+        fact = what_happened(outcome.failure) if outcome.failure else "that is no option."
+        message = f"{fact}\n{advice.text}"
+        return Verdict(choices.name, "wrong", message, advice.slug, failure=outcome.failure)
     slug, reply = choices.replies[letter]
     if slug:
         return Verdict(choices.name, "wrong", f"not ({letter}).\n{reply}", slug)

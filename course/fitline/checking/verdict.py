@@ -22,6 +22,7 @@ class Verdict:
     example: str = ""
     from_numbers: bool = False  # whether the mistake was recognised by the values returned
     failure: Failure | None = None  # the exception behind it
+    narrowly: bool = False  # it is wrong, though its results on ordinary inputs are right
 
     def __str__(self) -> str:
         first, *rest = f"{SIGNS[self.status]} {self.name}: {self.message}".splitlines()
