@@ -80,7 +80,7 @@ def learn(folder: Path, lab_options: tuple[str, ...], no_open: bool) -> None:
 
     Options after DIR, such as --port=8890, go to JupyterLab.
     """
-    from autograder.build.self_study import copy_lessons, open_lab
+    from autograder.authoring.self_study import copy_lessons, open_lab
 
     if str(folder).startswith("-"):
         raise click.UsageError(
@@ -96,7 +96,7 @@ def learn(folder: Path, lab_options: tuple[str, ...], no_open: bool) -> None:
 @click.argument("course", type=_FOLDER)
 def init(course: Path) -> None:
     """Write an nbgrader course, with a hand-out for each lesson, or mend a damaged one."""
-    from autograder.build.new_course import init_course
+    from autograder.authoring.new_course import init_course
 
     made = init_course(course, _say)
     _say(

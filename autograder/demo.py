@@ -4,8 +4,8 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from autograder.build.handout import zipped
-from autograder.build.new_course import init_course
+from autograder.authoring.handout import zipped
+from autograder.authoring.new_course import init_course
 from autograder.course import Course, write_file
 from autograder.errors import FitlineError
 from autograder.inbox.roster import roster_path

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from statistics import median
 
-from autograder.build.handout import zipped
+from autograder.authoring.handout import zipped
 from autograder.course import Course
 from autograder.outputs.tables import Csv
 from benchmarks.classes import Workshop, cores

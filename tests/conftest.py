@@ -8,7 +8,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already use ever
 import pytest
 
 import classroom
-from autograder.build.new_course import init_course
+from autograder.authoring.new_course import init_course
 
 
 @pytest.fixture(scope="session")

@@ -17,8 +17,18 @@ POSIX_ONLY = {"fcntl", "grp", "posix", "pty", "pwd", "resource", "signal", "term
 # Every folder and module of `autograder`. Each may import only those before it.
 ORDER = [
     *("errors", "limits", "course", "results"),
-    *("notebooks", "lms", "inbox", "reading", "sandbox", "judge", "gradebook", "outputs", "build"),
-    *("simulate", "workers", "pipeline", "plugins", "gradescope", "demo", "cli"),
+    *(
+        "notebooks",
+        "lms",
+        "inbox",
+        "reading",
+        "sandbox",
+        "judge",
+        "gradebook",
+        "outputs",
+        "authoring",
+    ),
+    *("build", "simulate", "workers", "pipeline", "plugins", "gradescope", "demo", "cli"),
     "__main__",
 ]
 

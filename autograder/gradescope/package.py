@@ -4,7 +4,7 @@ import re
 from importlib.metadata import requires
 from pathlib import Path
 
-from autograder.build.handout import package_files, zipped
+from autograder.authoring.handout import package_files, zipped
 from autograder.course import Course
 from autograder.gradebook.policy import course_policy
 from autograder.judge.job import package_folder

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import classroom
-from autograder.build.lessons import lesson_ids
+from autograder.authoring.lessons import lesson_ids
 from autograder.course import Course
 from classroom import fitline
 

@@ -7,7 +7,7 @@ import pytest
 import answers
 import classroom
 import solutions
-from autograder.build.lessons import answers_in, lesson_ids
+from autograder.authoring.lessons import answers_in, lesson_ids
 from exercises.declared import each, own_variants
 from fitline.checking.calls import Local
 from fitline.checking.judge import judge

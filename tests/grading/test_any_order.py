@@ -30,7 +30,7 @@ from nbgrader.utils import notebook_hash
 
 import classroom
 from autograder import cli
-from autograder.build.handout import zipped
+from autograder.authoring.handout import zipped
 from autograder.course import Course
 from autograder.gradebook import open_book
 from autograder.gradebook.ledger import Ledger

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 import classroom
-from autograder.build.handout import zipped
+from autograder.authoring.handout import zipped
 from autograder.notebooks.master import load_masters
 from classroom import gradebook, hand_in, solved
 

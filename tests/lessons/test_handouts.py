@@ -11,7 +11,7 @@ import pytest
 
 import fitline
 import solutions
-from autograder.build.lessons import answers_in, lesson_ids
+from autograder.authoring.lessons import answers_in, lesson_ids
 from autograder.judge.job import seed_for
 from fitline.checking.calls import Local
 from fitline.checking.compare import agree

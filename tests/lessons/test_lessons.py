@@ -10,8 +10,8 @@ import fitline_notebooks
 import nbformat
 import pytest
 
-from autograder.build.lessons import FIGURE, answers_in, lesson_ids, read_lesson
-from autograder.build.notebooks import source_notebook, student_notebook
+from autograder.authoring.expansion import source_notebook, student_notebook
+from autograder.authoring.lessons import FIGURE, answers_in, lesson_ids, read_lesson
 from solutions.catalogue import declaration
 
 pytestmark = pytest.mark.parametrize("lesson", lesson_ids())

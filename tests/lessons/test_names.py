@@ -6,7 +6,7 @@ import symtable
 import pytest
 
 import solutions
-from autograder.build.lessons import lesson_ids, read_lesson
+from autograder.authoring.lessons import lesson_ids, read_lesson
 
 pytestmark = pytest.mark.parametrize("lesson", lesson_ids())
 

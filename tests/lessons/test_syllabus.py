@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from autograder.build.lessons import answers_in, lesson_ids, read_lesson
+from autograder.authoring.lessons import answers_in, lesson_ids, read_lesson
 from solutions.catalogue import declaration
 
 PAGE = (Path(__file__).parents[2] / "docs" / "syllabus.md").read_text("utf-8")

@@ -4,7 +4,7 @@ import random
 import re
 from copy import deepcopy
 
-from autograder.build.lessons import answers_in, lesson_ids
+from autograder.authoring.lessons import answers_in, lesson_ids
 from autograder.reading.statements import statements_of
 from autograder.simulate import right_answer, wrong_answer
 from classroom import blank, cell, solved

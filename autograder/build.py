@@ -7,8 +7,8 @@ from pathlib import Path
 import fitline_notebooks
 import nbformat
 
-from autograder.build.lessons import answers_in, given_in, lesson_ids
-from autograder.build.notebooks import student_notebook
+from autograder.authoring.expansion import student_notebook
+from autograder.authoring.lessons import answers_in, given_in, lesson_ids
 from fitline.checking.scorecard import LESSONS
 from fitline.checking.table import TABLES
 from solutions.tables import visible_json

@@ -9,8 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from autograder.build.handout import companions, handout
-from autograder.build.mending import Mender
+from autograder.authoring.handout import companions, handout
+from autograder.authoring.mending import Mender
 from autograder.course import FORMAT, Course, write_file
 from autograder.errors import FitlineError
 from autograder.gradebook.database import add_our_tables, connect
@@ -112,8 +112,8 @@ def init_course(root: Path, say: Callable[[str], None] = print) -> Course:
 def _add_what_is_missing(course: Course) -> None:
     import nbformat  # slow, so not before the folder is known to be usable
 
-    from autograder.build.lessons import answers_in, lesson_ids
-    from autograder.build.notebooks import source_notebook
+    from autograder.authoring.expansion import source_notebook
+    from autograder.authoring.lessons import answers_in, lesson_ids
 
     identity = {"format": FORMAT, "secret": secrets.token_hex(16), "lessons": lesson_ids()}
     _add(course.identity, json.dumps(identity, indent=1).encode())

@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from nbgrader import preprocessors
 
-from autograder.build.lessons import Block, read_lesson
+from autograder.authoring.lessons import Block, read_lesson
 from autograder.notebooks.master import TEST_PREFIX, WRITTEN_STUB
 from solutions.catalogue import declaration, exercise, source_of
 from solutions.declare import Question

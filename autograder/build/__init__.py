@@ -1,1 +1,0 @@
-"""Builds notebooks, hand-outs and course folders from the lessons and the declarations."""
