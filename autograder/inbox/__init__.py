@@ -1,7 +1,7 @@
 """Files in, one submission per student and lesson out.
 
 A delivery is listed (`sources`), grouped into what each student handed in (`handins`, `students`)
-and split by lesson (`sorting`). Every attempt is kept (`history`), and `decision` picks from them.
+and split by lesson (`sorting`). Every attempt is kept (`dossier`), and `decision` picks from them.
 """
 
 from autograder.inbox.delivery import Delivery, Parcel, Terms

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from autograder.course import STAMPS
 from autograder.inbox.copies import Copy, Reader
-from autograder.inbox.entries import Entry, Lister, set_aside
+from autograder.inbox.entries import Entry, set_aside
+from autograder.inbox.listing import Lister
 from autograder.inbox.receipt import Receipt
 from autograder.inbox.stamps import stamp_in
 from autograder.results import FileFate

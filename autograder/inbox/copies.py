@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.course import Course
-from autograder.inbox.entries import DAMAGE, Entry, scratch_of, unreadable
+from autograder.inbox.entries import DAMAGE, Entry, unreadable
+from autograder.inbox.listing import scratch_of
 from autograder.inbox.names import is_notebook
 from autograder.notebooks.cells import Notebook, Unreadable, check_size, read_notebook
 from autograder.notebooks.master import Master

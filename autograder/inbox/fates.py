@@ -5,15 +5,15 @@ from typing import Literal
 
 from autograder.inbox.copies import Copy
 from autograder.inbox.decision import Choice, Decision
-from autograder.inbox.entries import shown_path
-from autograder.inbox.history import History
+from autograder.inbox.dossier import Dossier
+from autograder.inbox.listing import shown_path
 from autograder.results import FileFate
 
 
-def fates_of(student: str, history: History, decision: Decision) -> Iterator[FileFate]:
+def fates_of(student: str, dossier: Dossier, decision: Decision) -> Iterator[FileFate]:
     """A file in submitted/ is listed there, and any other under the path that it came as."""
-    course, counting, whose = history.reader.course, decision.attempt, (student, history.lesson)
-    submitted = f"{shown_path(history.folder, course)}/"
+    course, counting, whose = dossier.reader.course, decision.attempt, (student, dossier.lesson)
+    submitted = f"{shown_path(dossier.folder, course)}/"
     for copy in sorted(counting.copies, key=lambda copy: copy.name):
         fate, reason = _within_attempt(copy, decision.choice)
         if not (origin := counting.receipt.origins.get(copy.name, submitted)).startswith(submitted):

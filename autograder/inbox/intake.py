@@ -15,6 +15,7 @@ from autograder.inbox.delivery import Delivery, Parcel
 from autograder.inbox.entries import Entry, set_aside
 from autograder.inbox.folders import Claim, GuessedLayout, Layout, RosterLayout
 from autograder.inbox.handins import Download, Handin, downloads, plain_download, plain_handin
+from autograder.inbox.names import as_text
 from autograder.inbox.new_ids import Filing
 from autograder.inbox.receipt import Receipt
 from autograder.inbox.sorting import Purpose, purpose_of, sort
@@ -88,7 +89,7 @@ class Intake:
         for entry in entries:
             if entry.parts[0] in self.register.filed:
                 by_student[entry.parts[0]].append(entry)
-            elif entry.parts[0].isprintable():
+            elif as_text(entry.parts[0]) == entry.parts[0]:
                 rest.append(entry)
             else:
                 fates.append(FileFate(entry.path, "unassigned", _NO_NAME))

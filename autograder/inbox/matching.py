@@ -102,7 +102,8 @@ class Directory:
         self._names = _index(people, lambda person: _spellings(person.name))
 
     def find(self, text: str) -> Person | None:
-        # A short number with a zero in front is likelier a lesson's than a student's.
-        key = text if text.isdigit() and len(text) < 3 else _loose(text)
-        found = self._exact.get(text) or self._ids.get(key) or self._names.get(squashed(text))
+        # A short number is likelier a lesson's than a student's, unless it is exactly their id.
+        short = text.isdigit() and len(text) < 3
+        by_id = {p for p in self._ids.get(_loose(text), ()) if not short or text in p.ids}
+        found = self._exact.get(text) or by_id or self._names.get(squashed(text))
         return next(iter(found)) if found and len(found) == 1 else None

@@ -32,6 +32,11 @@ def may_hold_work(name: str) -> bool:
     return is_notebook(name) or bool(_DOCUMENT.search(name))
 
 
+def as_text(name: str) -> str:
+    """With "?" for a file name's bytes that are not UTF-8, which no table could hold."""
+    return name.encode(errors="replace").decode()
+
+
 def stem(name: str) -> str:
     return _SUFFIX.sub("", name) or name
 

@@ -10,8 +10,8 @@ from autograder.errors import FitlineError
 from autograder.inbox.copies import Reader
 from autograder.inbox.decision import Decision, decide
 from autograder.inbox.delivery import Delivery, Terms
+from autograder.inbox.dossier import Dossier
 from autograder.inbox.fates import fates_of
-from autograder.inbox.history import History
 from autograder.inbox.intake import Intake
 from autograder.inbox.roster import course_roster
 from autograder.inbox.stamps import follow_timezone, stamp_in
@@ -50,13 +50,13 @@ class Inbox:
 
     def submissions_of(self, student: str) -> Iterator[Submission]:
         """The student's folders in submitted/ don't change again once the first is given."""
-        histories = dict(sorted(self._store.histories(student).items()))
+        dossiers = dict(sorted(self._store.dossiers(student).items()))
         del self._store.opened[student]
-        decisions = [_settled(history) for history in histories.values()]
-        for history, decision in zip(histories.values(), decisions, strict=True):
-            self._filed.extend(fates_of(student, history, decision))
-            self._origins.update(*(a.receipt.origins.values() for a in history.attempts))
-            yield _submission(student, history, decision)
+        decisions = [_settled(dossier) for dossier in dossiers.values()]
+        for dossier, decision in zip(dossiers.values(), decisions, strict=True):
+            self._filed.extend(fates_of(student, dossier, decision))
+            self._origins.update(*(a.receipt.origins.values() for a in dossier.attempts))
+            yield _submission(student, dossier, decision)
 
     @property
     def fates(self) -> list[FileFate]:
@@ -78,9 +78,9 @@ def receive(
         scratch.mkdir()
         follow_timezone(course, terms.zones)
         fates = list(Intake(store, register).take(delivery))
-        for histories in store.opened.values():
-            for history in histories.values():
-                _settled(history)
+        for dossiers in store.opened.values():
+            for dossier in dossiers.values():
+                _settled(dossier)
     except OSError as error:
         raise FitlineError(f"Collecting stopped: {error}. It is safe to run it again.") from None
     finally:
@@ -88,21 +88,21 @@ def receive(
     return Inbox(register.students(), store, fates)
 
 
-def _settled(history: History) -> Decision:
-    decision = decide(history.attempts)
-    history.show(decision.attempt)
+def _settled(dossier: Dossier) -> Decision:
+    decision = decide(dossier.attempts)
+    dossier.show(decision.attempt)
     return decision
 
 
-def _submission(student: str, history: History, decision: Decision) -> Submission:
+def _submission(student: str, dossier: Dossier, decision: Decision) -> Submission:
     receipt, choice = decision.attempt.receipt, decision.choice
-    at = stamp_in(history.folder, history.zone)  # where the instructor may have corrected it
+    at = stamp_in(dossier.folder, dossier.zone)  # where the instructor may have corrected it
     local = receipt.local_time and datetime.fromisoformat(receipt.local_time)
-    untouched = local and at and local.replace(tzinfo=history.zone).timestamp() == at.timestamp()
-    names = (a.receipt.name for a in (decision.attempt, *history.attempts) if not a.receipt.group)
+    untouched = local and at and local.replace(tzinfo=dossier.zone).timestamp() == at.timestamp()
+    names = (a.receipt.name for a in (decision.attempt, *dossier.attempts) if not a.receipt.group)
     return Submission(
         student,
-        history.lesson,
+        dossier.lesson,
         cells=choice.copy.notebook.cells if choice.copy and choice.copy.notebook else (),
         problem=choice.problem,
         worked=choice.worked,
@@ -112,5 +112,5 @@ def _submission(student: str, history: History, decision: Decision) -> Submissio
         late=receipt.late,
         submitted_at=at.timestamp() if at else None,
         local_time=receipt.local_time if untouched else "",
-        time_unreadable=at is None and (history.folder / TIMESTAMP).exists(),
+        time_unreadable=at is None and (dossier.folder / TIMESTAMP).exists(),
     )

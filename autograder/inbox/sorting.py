@@ -12,7 +12,7 @@ from autograder.lms.ids import lesson_named
 MAX_COPIES = 50  # of one lesson in one attempt
 _MAX_OTHERS = 20  # files that are kept beside them
 
-Item = tuple[File, Copy]
+ReadFile = tuple[File, Copy]
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Bundle:
     """The part of a hand-in that becomes an attempt at one lesson."""
 
     lesson: str
-    items: Sequence[Item]
+    items: Sequence[ReadFile]
     stray: bool  # it was handed in for another lesson
     unsure: bool  # it may have been
 
@@ -76,7 +76,7 @@ def sort(
     beside = next(iter([*worked, *(found.lesson for found in recognised)]), None)
     usual = purpose.lessons[0] if purpose.lessons and not handin.leftovers else None
     result, misnamed, blanks = Sorted([], [], []), set(), []
-    items: dict[str, list[Item]] = defaultdict(list)
+    items: dict[str, list[ReadFile]] = defaultdict(list)
     for file, copy in zip(handin.files, copies, strict=True):
         promising = bool(copy.notebook) or may_hold_work(file.name)
         named = lesson_named([file.name], lessons) if promising else None
@@ -121,10 +121,10 @@ def _assignment(purpose: Purpose, worked: Collection[str]) -> str | None:
     return first if first in worked or not any(x in worked for x in rivals) else None
 
 
-def _within_limits(items: Sequence[Item], lesson: str) -> tuple[list[Item], list[Item]]:
+def _within_limits(items: Sequence[ReadFile], lesson: str) -> tuple[list[ReadFile], list[ReadFile]]:
     """One copy too many is kept, to show that there were too many."""
-    copies: list[Item] = []
-    others: list[Item] = []
+    copies: list[ReadFile] = []
+    others: list[ReadFile] = []
     for item in items:
         found = item[1].likeness(lesson)
         (copies if found and found.lesson == lesson else others).append(item)

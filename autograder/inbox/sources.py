@@ -9,7 +9,8 @@ from pathlib import Path
 
 from autograder.course import Course
 from autograder.errors import FitlineError
-from autograder.inbox.entries import Entry, Lister
+from autograder.inbox.entries import Entry
+from autograder.inbox.listing import Lister
 from autograder.inbox.places import names_in
 from autograder.lms.systems import systems
 

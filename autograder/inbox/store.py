@@ -1,4 +1,4 @@
-"""Files attempts in students' histories, and takes in what others have put in submitted/."""
+"""Files attempts in students' dossiers, and takes in what others have put in submitted/."""
 
 import shutil
 from collections.abc import Mapping, Sequence
@@ -10,9 +10,10 @@ from autograder.course import STAMPS, TIMESTAMP, Course
 from autograder.inbox.attempt import digest, files_in
 from autograder.inbox.copies import Reader
 from autograder.inbox.decision import in_order
-from autograder.inbox.entries import Entry, Lister, set_aside
+from autograder.inbox.dossier import Dossier
+from autograder.inbox.entries import Entry, set_aside
 from autograder.inbox.handins import File, Handin
-from autograder.inbox.history import History
+from autograder.inbox.listing import Lister
 from autograder.inbox.names import free_name
 from autograder.inbox.places import lessons_of
 from autograder.inbox.receipt import RECEIPT, Receipt, read_receipt, write_receipt
@@ -28,53 +29,53 @@ class Store:
     course: Course
     reader: Reader
     zones: Mapping[str, tzinfo]
-    opened: dict[str, dict[str, History]] = field(default_factory=dict)  # by student and lesson
+    opened: dict[str, dict[str, Dossier]] = field(default_factory=dict)  # by student and lesson
 
-    def histories(self, student: str) -> dict[str, History]:
+    def dossiers(self, student: str) -> dict[str, Dossier]:
         """Those of the lessons that have a folder in submitted/: removing one takes it out."""
         if student not in self.opened:
             self.opened[student] = {}
             for lesson in lessons_of(self.course, student):
-                self._history(student, lesson)
+                self._dossier(student, lesson)
         return self.opened[student]
 
-    def _history(self, student: str, lesson: str) -> History:
-        histories = self.histories(student)
-        if lesson not in histories:
-            history = History(self.course, student, lesson, self.reader, self.zones[lesson])
-            histories[lesson] = history
-            if history.folder.is_dir():
-                self._look_in(student, history)
-        return histories[lesson]
+    def _dossier(self, student: str, lesson: str) -> Dossier:
+        dossiers = self.dossiers(student)
+        if lesson not in dossiers:
+            dossier = Dossier(self.course, student, lesson, self.reader, self.zones[lesson])
+            dossiers[lesson] = dossier
+            if dossier.folder.is_dir():
+                self._look_in(student, dossier)
+        return dossiers[lesson]
 
     def file(
         self, student: str, bundle: Bundle, handin: Handin, receipt: Receipt
     ) -> Receipt | None:
         """Returns the receipt of the same attempt, if it was collected before."""
-        history = self._history(student, bundle.lesson)
+        dossier = self._dossier(student, bundle.lesson)
         stamps = dict(handin.stamps)
         if local_time := handin.upload.local_time:
-            stamps[TIMESTAMP] = stamp(local_time.replace(tzinfo=history.zone))
-        receipt = _completed(receipt, bundle, stamps, history.zone)
+            stamps[TIMESTAMP] = stamp(local_time.replace(tzinfo=dossier.zone))
+        receipt = _completed(receipt, bundle, stamps, dossier.zone)
         twins = [
             attempt
-            for attempt in history.attempts
+            for attempt in dossier.attempts
             if attempt.receipt.digest == receipt.digest and attempt.receipt.own >= receipt.own
         ]
         if receipt.by_instructor and any(
-            a.receipt.state == receipt.state for a in history.attempts
+            a.receipt.state == receipt.state for a in dossier.attempts
         ):
             receipt = replace(receipt, overrides=True)  # the same work again, to correct its time
-        if not twins or (receipt.overrides and in_order(history.attempts)[-1] not in twins):
-            history.add(bundle.items, stamps, receipt)
+        if not twins or (receipt.overrides and in_order(dossier.attempts)[-1] not in twins):
+            dossier.add(bundle.items, stamps, receipt)
             return None
         for twin in twins if receipt.lms and receipt.own else ():
             # The LMS's due date may have moved, or the work was first placed by hand.
             said = ("lms", "name", "user", "aliases", "group", "prefix", "late")
             twin.receipt = replace(twin.receipt, **{key: getattr(receipt, key) for key in said})
             write_receipt(twin.folder, twin.receipt)
-            if twin is history.shown:
-                history.mark(twin, history.folder)
+            if twin is dossier.shown:
+                dossier.mark(twin, dossier.folder)
         return twins[0].receipt
 
     def keep_download(self, archive: Path, entries: Sequence[Entry]) -> None:
@@ -85,26 +86,26 @@ class Store:
             copy.parent.mkdir(exist_ok=True)
             Path(shutil.copyfile(archive, self.reader.scratch / name)).rename(copy)
 
-    def _look_in(self, student: str, history: History) -> None:
+    def _look_in(self, student: str, dossier: Dossier) -> None:
         """Find which attempt the folder holds. If its files have changed, they are a new one."""
-        with Lister(history.folder, self.course) as lister:
+        with Lister(dossier.folder, self.course) as lister:
             files, clutter = files_in(lister)
-            receipt, history.state = read_receipt(history.folder), digest(files)
-            history.shown = history.holding(receipt)
-            if history.shown:
-                history.shown.read_from(lister, files)
-            elif files or not history.attempts or (history.folder / RECEIPT).exists():
+            receipt, dossier.state = read_receipt(dossier.folder), digest(files)
+            dossier.shown = dossier.holding(receipt)
+            if dossier.shown:
+                dossier.shown.read_from(lister, files)
+            elif files or not dossier.attempts or (dossier.folder / RECEIPT).exists():
                 entries, zipped_clutter = set_aside(lister.unzipped(files))
-                self._take_in(student, history, entries, receipt)
+                self._take_in(student, dossier, entries, receipt)
                 clutter += zipped_clutter
-            if history.shown:
-                history.shown.ignored += clutter
+            if dossier.shown:
+                dossier.shown.ignored += clutter
 
     def _take_in(
-        self, student: str, history: History, entries: Sequence[Entry], receipt: Receipt
+        self, student: str, dossier: Dossier, entries: Sequence[Entry], receipt: Receipt
     ) -> None:
         """A repair keeps the receipt, and with it the late flag and the LMS's names."""
-        folder, lesson = history.folder, history.lesson
+        folder, lesson = dossier.folder, dossier.lesson
         files = [File(entry, entry.name.rpartition("/")[2]) for entry in entries]
         copies = [self.reader.read(entry) for entry in entries]
         present = (path for name in STAMPS if (path := folder / name).is_file())
@@ -114,9 +115,9 @@ class Store:
         bundles = {bundle.lesson: bundle for bundle in found}
         own = bundles.pop(lesson)
         if not receipt.digest:  # it is lost or damaged, or there never was one
-            time = stamp_in(folder, history.zone)
+            time = stamp_in(folder, dossier.zone)
             same = (
-                a for a in history.attempts if a.receipt.state == history.state and a.time == time
+                a for a in dossier.attempts if a.receipt.state == dossier.state and a.time == time
             )
             receipt = next((attempt.receipt for attempt in same), receipt)
         if receipt.number:
@@ -124,20 +125,20 @@ class Store:
         receipt = replace(
             receipt, notebooks=notebook_names(files), collected=0.0, by_instructor=False
         )
-        known = _completed(receipt, own, stamps, history.zone).digest
+        known = _completed(receipt, own, stamps, dossier.zone).digest
         taken = replace(
             receipt,
             digest=receipt.digest or known,
-            state=history.state,
+            state=dossier.state,
             overrides=True,
         )
-        history.shown = history.add(own.items, stamps, taken)
-        history.shown.read = copies
+        dossier.shown = dossier.add(own.items, stamps, taken)
+        dossier.shown.read = copies
         for bundle in bundles.values():
             self.file(student, bundle, handin, replace(receipt, overrides=False))
             other = self.opened[student][bundle.lesson]
             other.folder.mkdir(exist_ok=True)  # so that a run after a kill looks at that lesson
-        history.mark(history.shown, folder)
+        dossier.mark(dossier.shown, folder)
 
 
 def notebook_names(files: Sequence[File]) -> tuple[str, ...]:

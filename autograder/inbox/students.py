@@ -7,6 +7,7 @@ from functools import cached_property
 from autograder.course import Course
 from autograder.errors import FitlineError
 from autograder.inbox.matching import Directory, match
+from autograder.inbox.names import as_text
 from autograder.inbox.new_ids import Filing, NewIds
 from autograder.inbox.places import lessons_of, lms_receipt, names_in
 from autograder.inbox.receipt import Receipt, read_receipt
@@ -91,8 +92,10 @@ class Register:
 
     def of_login(self, login: str) -> str:
         """A login in the exchange stays the id, unless the student's work has another already."""
-        if login in self.filed or not self.roster:
-            return login if login in self.filed else safe_id(login)
+        if login in self.filed:
+            return login
+        if not self.roster:
+            return safe_id(login)
         person = self._directory.find(login)
         return self.ids.setdefault(person, safe_id(login)) if person else ""
 
@@ -136,10 +139,8 @@ class Register:
             found = matches.get(filing.id)
             if found and filing.id not in self.filed:
                 filing = self._as_filed(filing, found.person, lms, found.by_name)
-            stranger = complete and not (
-                found or filing.id in self.filed or uploads[user].anonymous
-            )
-            filings[user] = [] if stranger else [filing]
+            known = found or filing.id in self.filed or uploads[user].anonymous
+            filings[user] = [filing] if known or not complete else []
         return filings
 
     def _as_filed(self, filing: Filing, person: Person, lms: Lms, by_name: bool) -> Filing:
@@ -162,9 +163,9 @@ class Register:
 
 
 def _student_folders(course: Course) -> Iterator[str]:
-    """`submitted/<lesson>/<student>/` is not one, nor is a name that no file could hold."""
+    """`submitted/<lesson>/<student>/` is not one, nor is a name that is not UTF-8."""
     for name in names_in(course.root / "submitted"):
-        plain = name not in course.lessons and name.isprintable() and not name.startswith(".")
+        plain = name not in course.lessons and as_text(name) == name and not name.startswith(".")
         if plain and lessons_of(course, name):
             yield name
 

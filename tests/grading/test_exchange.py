@@ -146,6 +146,27 @@ def test_all_who_submitted_can_view_their_feedback_and_the_rest_are_named(term):
     assert "'mails-only'" in released.splitlines()[-1]
 
 
+def test_formgraders_buttons_collect_and_hold_back_what_is_not_graded(course, tmp_path):
+    hub = Hub(tmp_path)
+    use_exchange(course, tmp_path / "exchange", BERLIN)
+    nbgrader("release_assignment", LESSON, cwd=course.root)
+    for student in ("student-001", "student-002"):
+        hub.submit(student, {"mine.ipynb": RIGHT})
+    script = f"""
+from nbgrader.apps import NbGrader, NbGraderAPI
+app = NbGrader()
+app.load_config_file()
+api = NbGraderAPI(config=app.config)
+assert api.collect({LESSON!r})["success"]
+assert api.autograde({LESSON!r}, "student-001")["success"]
+assert api.get_autograded_students({LESSON!r}) == {{"student-001"}}
+print(api.release_feedback({LESSON!r})["log"])
+"""
+    said = run(sys.executable, "-c", script, cwd=course.root)
+    assert "Not graded yet, so run `fitline grade` first: ['student-002']" in said
+    assert hub.feedback("student-001") and not hub.feedback("student-002")
+
+
 def test_only_work_from_before_the_due_date_counts_if_the_instructor_asks(course, tmp_path):
     hub = Hub(tmp_path)
     use_exchange(course, tmp_path / "exchange")

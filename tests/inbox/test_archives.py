@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from autograder.errors import FitlineError
-from autograder.inbox import entries
+from autograder.inbox import listing
 from inbox.desk import ONE, work, zipped
 
 A, B = "student-001", "student-002"
@@ -30,7 +30,7 @@ def test_a_download_past_a_limit_is_refused_before_anything_is_filed(
     desk, monkeypatch, limit, cause
 ):
     good = desk.write(f"{A}.ipynb", work())
-    monkeypatch.setattr(entries, limit, 2)
+    monkeypatch.setattr(listing, limit, 2)
     with pytest.raises(FitlineError, match=cause):
         desk.collect(good, desk.zip({f"{n}.ipynb": work() for n in range(3)}))
     assert desk.filed() == {}
@@ -45,7 +45,7 @@ def test_a_huge_count_of_entries_is_refused_without_listing_them(desk, monkeypat
 
 
 def test_one_students_bomb_does_not_stop_the_class(desk, monkeypatch):
-    monkeypatch.setattr(entries, "MAX_BYTES", 100_000)
+    monkeypatch.setattr(listing, "MAX_BYTES", 100_000)
     desk.take({f"{A}.zip": zipped({"hw.ipynb": bytes(200_000)}), f"{B}.ipynb": work()})
     assert "over the limit" in desk.counting(A).problem
     assert desk.filed()[B, ONE] == [work()]

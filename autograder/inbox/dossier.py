@@ -14,14 +14,15 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.inbox.attempt import Attempt, digest, files_in
 from autograder.inbox.copies import Reader
-from autograder.inbox.entries import DAMAGE, Entry, Lister, unreadable
+from autograder.inbox.entries import DAMAGE, Entry, unreadable
+from autograder.inbox.listing import Lister
 from autograder.inbox.names import free_name
 from autograder.inbox.places import kept_attempts, names_in, shelf_of
 from autograder.inbox.receipt import Receipt, read_receipt, write_receipt
-from autograder.inbox.sorting import Item
+from autograder.inbox.sorting import ReadFile
 
 
-class History:
+class Dossier:
     def __init__(
         self, course: Course, student: str, lesson: str, reader: Reader, zone: tzinfo
     ) -> None:
@@ -35,7 +36,9 @@ class History:
         self.shown: Attempt | None = None  # the one in submitted/
         self.state = ""  # of the files there
 
-    def add(self, items: Sequence[Item], stamps: Mapping[str, bytes], receipt: Receipt) -> Attempt:
+    def add(
+        self, items: Sequence[ReadFile], stamps: Mapping[str, bytes], receipt: Receipt
+    ) -> Attempt:
         """The folder is written aside and then renamed, so that a kill leaves no half of one."""
         new = self.reader.scratch / "attempt"
         new.mkdir()
