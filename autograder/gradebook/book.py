@@ -1,5 +1,6 @@
 """A course's gradebook under today's policy. Whatever shows or sends a grade reads it here."""
 
+import os
 import sqlite3
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -53,8 +54,9 @@ class Book:
 
     def handed_in(self, lesson: str) -> set[str]:
         """Who in the class has a folder for the lesson, under an id that the gradebook can hold."""
-        names = {folder.parent.name for folder in self.course.root.glob(f"submitted/*/{lesson}/")}
-        return {n for n in names & self.students.keys() if n.encode(errors="replace").decode() == n}
+        top = self.course.root / "submitted"
+        found = (who for who in self.students if os.access(f"{top}/{who}/{lesson}/", os.F_OK))
+        return {who for who in found if who.encode(errors="replace").decode() == who}
 
     def knows(self, lesson: str) -> bool:
         """Whether nbgrader has entered all of the lesson's cells, as Generate does."""

@@ -1,12 +1,15 @@
 """Short names for content, by which a change is noticed."""
 
 import hashlib
+import io
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from autograder.course import Course
 from autograder.inbox.places import kept_attempts
+from autograder.inbox.receipt import RECEIPT
 from autograder.notebooks.cells import Cell
 
 _HELPER = "fitline"  # the hand-out's own package, which comes back through nbgrader's exchange
@@ -23,10 +26,26 @@ def cells_digest(cells: Iterable[Cell]) -> str:
 
 def files_in(folder: Path) -> Iterator[Path]:
     """The files of a submission, at any depth and in a fixed order. No link is followed."""
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if name != _HELPER and name[0] != ".")
-        paths = (Path(parent, name) for name in sorted(names))
-        yield from (path for path in paths if not path.is_symlink() and path.is_file())
+    return (Path(entry.path) for entry in _entries(str(folder)))
+
+
+def _entries(folder: str) -> Iterator[os.DirEntry[str]]:
+    """With os, as pathlib would take longer than reading the files."""
+    waiting = [folder]
+    while waiting:
+        with suppress(OSError):
+            for entry in sorted(os.scandir(waiting.pop()), key=lambda entry: entry.name):
+                if _is_no_work(entry.name):
+                    continue
+                if entry.is_file(follow_symlinks=False):
+                    yield entry
+                elif entry.is_dir(follow_symlinks=False):
+                    waiting.append(entry.path)
+
+
+def _is_no_work(name: str) -> bool:
+    """Merely looking into a folder leaves hidden files in it."""
+    return name == _HELPER or (name.startswith(".") and name != RECEIPT)
 
 
 def work_digest(course: Course, student: str, lesson: str) -> str:
@@ -38,9 +57,8 @@ def work_digest(course: Course, student: str, lesson: str) -> str:
     if not folder.is_dir():
         return ""
     found = hashlib.sha1(b"%d attempts\0" % len(kept_attempts(course, student, lesson)))
-    for path in files_in(folder):
-        found.update(os.fsencode(path).removeprefix(os.fsencode(folder)) + b"\0")
-        if os.access(path, os.R_OK):
-            with path.open("rb") as file:
-                found.update(file.read(min(path.stat().st_size, _MOST_READ)))
+    for entry in _entries(top := str(folder)):
+        found.update(os.fsencode(entry.path.removeprefix(top)) + b"\0")
+        with suppress(OSError), io.FileIO(entry) as file:
+            found.update(file.read(min(entry.stat().st_size, _MOST_READ)))
     return found.hexdigest()

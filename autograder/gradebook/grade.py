@@ -71,7 +71,7 @@ def grade_of(record: Record, policy: Policy, comments: Mapping[str, str] | None 
     at = _handed_in(record, policy)
     grade = Grade(student, lesson, "ungradable", None, policy.total(lesson), facts.name, 0.0, at)
     if result.problem and result.transient:
-        return replace(grade, instructor_notes=(result.problem,), student_notes=facts.notes)
+        return replace(grade, instructor_notes=(result.problem, *facts.notes))
     if result.problem:
         notes = (result.problem, *facts.notes)
         return replace(grade, instructor_notes=facts.doubts, student_notes=notes)

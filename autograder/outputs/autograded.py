@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from html import escape
 from itertools import islice
 from pathlib import Path
@@ -25,6 +26,27 @@ JsonCell = dict[str, Any]
 def autograded_notebook(book: Book, grade: Grade, warning: str = "") -> bytes:
     """What needs a decision comes first. Where the work is in doubt, the rest of it comes last."""
     master = book.masters[grade.lesson]
+    rest = list(islice(_rest_of_work(book, master, grade), _MOST_CELLS)) if grade.in_doubt else []
+    lines = [line for line in (warning, *grade.instructor_notes) if line]
+    if rest:
+        lines.append("What else the student wrote is at the foot of this page.")
+    banner = [_cell(_banner(lines))] if lines else []
+    for number, cell in enumerate([*banner, *rest]):
+        cell["id"] = f"fitline-{number}"
+    cells = ",".join(
+        [*map(json.dumps, banner), *_lesson_cells(master, grade), *map(json.dumps, rest)]
+    )
+    others = json.dumps({key: value for key, value in master.document.items() if key != "cells"})
+    return f'{{"cells": [{cells}], {others[1:]}'.encode()
+
+
+@lru_cache(maxsize=16)
+def _as_json(master: Master) -> list[str]:
+    """Most cells are the same for the whole class."""
+    return [json.dumps(cell) for cell in master.document["cells"]]
+
+
+def _lesson_cells(master: Master, grade: Grade) -> Iterator[str]:
     changes: dict[str, JsonCell] = {}
     points = {}
     for item in grade.items:
@@ -35,20 +57,14 @@ def autograded_notebook(book: Book, grade: Grade, warning: str = "") -> bytes:
             changes[box] = {"outputs": _outputs(item.answer)}
         elif item.name in master.written:
             changes[box] = {"source": _as_text(item.text or "(no answer)")}
-    cells = []
-    for cell, known in zip(master.document["cells"], master.cells, strict=True):
-        cells.append(cell | changes.get(known.label, {}))
+    for cell, known, plain in zip(
+        master.document["cells"], master.cells, _as_json(master), strict=True
+    ):
+        change = changes.get(known.label, {})
         if known.label in points:
             flags = cell["metadata"]["nbgrader"] | {"points": points[known.label]}
-            cells[-1]["metadata"] = cell["metadata"] | {"nbgrader": flags}
-    rest = list(islice(_rest_of_work(book, master, grade), _MOST_CELLS)) if grade.in_doubt else []
-    lines = [line for line in (warning, *grade.instructor_notes) if line]
-    if rest:
-        lines.append("What else the student wrote is at the foot of this page.")
-    added = [_cell(_banner(lines))] if lines else []
-    for number, cell in enumerate([*added, *rest]):
-        cell["id"] = f"fitline-{number}"
-    return json.dumps(master.document | {"cells": [*added, *cells, *rest]}).encode()
+            change = change | {"metadata": cell["metadata"] | {"nbgrader": flags}}
+        yield json.dumps(cell | change) if change else plain
 
 
 def _outputs(answer: Answer) -> list[dict[str, Any]]:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from autograder.gradebook import Grade
@@ -38,6 +39,7 @@ _FORMULA = re.compile(r"(^|[;\t])(?=[\s\"]*[=+\-@])")
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]+")
 
 
+@lru_cache(maxsize=4096)  # a class repeats its names, numbers and messages
 def _cell(value: Value) -> str:
     return (
         _FORMULA.sub(r"\1'", _CONTROL.sub(" ", value)) if isinstance(value, str) else number(value)

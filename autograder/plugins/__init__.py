@@ -11,7 +11,8 @@ from autograder.plugins.export import Export
 def install(config: Any) -> None:
     """Called by the course's nbgrader_config.py."""
     root = config.Fitline.root = config.CourseDirectory.root
-    config.CourseDirectory.setdefault("db_url", Course(Path(root)).database_url)
+    if "?" in root or "%" in root:  # otherwise nbgrader's own, which follows --course-dir, is right
+        config.CourseDirectory.setdefault("db_url", Course(Path(root)).database_url)
     config.ExportApp.plugin_class = Export
     commands.install()
     marking.install()

@@ -24,8 +24,7 @@ def wrap(owner: type, method: str, hook: Callable[[Path, Any, "partial[Any]"], A
     def hooked(self: Any, *args: Any, **kwargs: Any) -> Any:
         call = partial(stock, self, *args, **kwargs)
         app = self.settings["nbgrader_formgrader"] if isinstance(self, BaseHandler) else self
-        if app.config.Fitline.get("root") != self.coursedir.root:
-            return call()
-        return hook(Path(self.coursedir.root), self, call)
+        ours, root = app.config.Fitline.get("root"), Path(self.coursedir.root).resolve()
+        return hook(root, self, call) if ours and Path(ours).resolve() == root else call()
 
     setattr(owner, method, hooked)

@@ -94,6 +94,9 @@ def test_a_fault_of_the_grader_is_no_score_and_is_tried_again(course, monkeypatc
     row = classroom.grades(course)["student-001"]
     assert (row["status"], row["score"]) == ("ungradable", "")
     assert "The grader failed" in row["notes"]
+    page = course.feedback("student-001", LESSON).read_text("utf-8")
+    assert "not yours" in page
+    assert "The grader failed" not in page
     row = classroom.grade(course)["student-001"]
     assert (row["status"], row["score"]) == ("graded", row["max_score"])
 
