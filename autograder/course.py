@@ -37,7 +37,8 @@ class Course:
 
     def exists(self) -> bool:
         """Whether this is a Fitline course, or what is left of one."""
-        return self.identity.parent.is_dir() or any(self.root.glob("source/*/fitline/checking/"))
+        helpers = (self.root.glob(f"{top}/*/fitline/checking/") for top in ("source", "release"))
+        return self.identity.parent.is_dir() or any(map(any, helpers))
 
     @property
     def remedy(self) -> str:

@@ -69,6 +69,9 @@ DAMAGE = {
     "blank gradebook": let_nbgrader_make_another,
     "no master": lambda course: course.master(LESSON).unlink(),
     "cut master": lambda course: cut(course.master(LESSON), 5000),
+    "nothing private": lambda course: [
+        shutil.rmtree(course.root / name) for name in ("source", ".fitline")
+    ],
     "no policy": lambda course: course.policy.unlink(),
 }
 

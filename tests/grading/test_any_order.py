@@ -170,6 +170,8 @@ class Term(RuleBasedStateMachine):
         for who in ON_THE_HUB:
             self.submit(who, right, words or "Why not.", collect=True)
         self.grade_a_download(not right, words, flagged=False)
+        for who in STUDENTS[1:]:
+            self.mark(who, QUESTION, 1, 0, reload=True)
 
     @rule(rules=RULES)
     def edit_the_policy(self, rules):
@@ -219,9 +221,13 @@ class Term(RuleBasedStateMachine):
         self.check_what_fell(said["log"])
         self.check_the_files()
 
-    @rule(command=st.sampled_from(["grade", "feedback"]), steps=st.integers(0, 12))
-    def interrupt(self, command, steps):
-        """Ctrl-C, just before a file is put in place or a transaction ends."""
+    @rule(command=st.sampled_from(["grade", "feedback"]), steps=st.integers(0, 9), rules=RULES)
+    def interrupt(self, command, steps, rules):
+        """Ctrl-C, just before a file is put in place or a transaction ends.
+
+        The policy is different only meanwhile, so whatever was written by then is wrong.
+        """
+        classroom.set_policy(self.course, str(rules))
         fuse = count(steps, -1)
 
         def before(step):
@@ -246,7 +252,10 @@ class Term(RuleBasedStateMachine):
                         student = self.students[grade.student_id]
                         student.graded = student.collected
             if said.exit_code == 0:
+                usual, self.rules = self.rules, rules
                 self.check_what_fell(said.output)
+                self.rules = usual
+        classroom.set_policy(self.course, str(self.rules))
 
     @rule(
         who=st.sampled_from(STUDENTS),
@@ -383,7 +392,7 @@ def test_every_outlet_agrees_with_the_model(pristine, tmp_path):
     run_state_machine_as_test(
         lambda: Term(Course(template.root), tmp_path / "term"),
         settings=settings(
-            max_examples=terms or 6,
+            max_examples=terms or 8,
             stateful_step_count=30,
             derandomize=not terms,
             database=None,
