@@ -39,6 +39,12 @@ def main() -> None:
     """An auto-graded Jupyter course on linear regression by gradient descent."""
 
 
+def _open(root: Path) -> Course:
+    from autograder.authoring.opening import open_course
+
+    return open_course(root, _say)
+
+
 def _say(line: str) -> None:
     click.echo(printable(line))
 
@@ -108,6 +114,16 @@ def init(course: Path) -> None:
 
 @main.command()
 @click.argument("course", type=_FOLDER)
+@click.argument("lessons", metavar="[ID]...", nargs=-1)
+def release(course: Path, lessons: tuple[str, ...]) -> None:
+    """Check the edited masters, freeze them, and rebuild what students get."""
+    from autograder.pipeline import release_and_regrade
+
+    release_and_regrade(_open(course), [Path(lesson).name for lesson in lessons], _say)
+
+
+@main.command()
+@click.argument("course", type=_FOLDER)
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path))
 @click.option(
     "--roster", type=_FILE, help="A class list or an LMS's gradebook; kept for later runs."
@@ -132,7 +148,7 @@ def grade(
     from autograder.inbox.roster import read_roster, roster_path
     from autograder.pipeline import grade_course
 
-    opened = Course.open(course)
+    opened = _open(course)
     if roster:
         read_roster(roster)  # so that a bad file never replaces a good one
         write_file(roster_path(opened), roster.read_bytes())
@@ -153,9 +169,7 @@ def export(
     """Fill in a Canvas, Moodle, Blackboard or Brightspace gradebook."""
     from autograder.outputs import filling
 
-    for line in filling.export(
-        Course.open(course), into, lesson, column, output, include_review
-    ).lines():
+    for line in filling.export(_open(course), into, lesson, column, output, include_review).lines():
         _say(line)
 
 
@@ -168,7 +182,7 @@ def feedback(course: Path, lesson: str, output: Path | None) -> None:
     from autograder.outputs.feedback_zip import zip_feedback
 
     output = output or course / f"{lesson}-feedback.zip"
-    for line in zip_feedback(Course.open(course), lesson, output):
+    for line in zip_feedback(_open(course), lesson, output):
         _say(line)
 
 
@@ -181,7 +195,7 @@ def gradescope(course: Path, lesson: str, output: Path | None) -> None:
     from autograder.gradescope.package import autograder_zip
 
     output = output or course / "gradescope" / f"{lesson}.zip"
-    write_file(output, autograder_zip(Course.open(course), lesson))
+    write_file(output, autograder_zip(_open(course), lesson))
     _say(
         f"Wrote {output}. It holds the solutions: upload it to Gradescope, and share "
         "it with nobody."

@@ -4,15 +4,16 @@ import json
 import os
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
 from autograder.errors import Damage, FitlineError
 
-FORMAT = 1
+FORMAT = 2
 TIMESTAMP = "timestamp.txt"
 STAMPS = (TIMESTAMP, "submission_secret.txt")  # nbgrader's own files beside a submission
 
@@ -30,9 +31,9 @@ class Course:
             raise FitlineError(
                 f"{root} is not a Fitline course. `fitline init` makes one, in a new folder."
             )
-        for path in (*map(course.master, course.lessons), course.gradebook):
-            if not path.is_file():
-                raise course.damaged(path, "is missing")
+        course.lessons  # noqa: B018  (a damaged course.json is named first)
+        if not course.gradebook.is_file():
+            raise course.damaged(course.gradebook, "is missing")
         return course
 
     def exists(self) -> bool:
@@ -40,9 +41,12 @@ class Course:
         helpers = (self.root.glob(f"{top}/*/fitline/checking/") for top in ("source", "release"))
         return self.identity.parent.is_dir() or any(map(any, helpers))
 
+    def command(self, name: str, *arguments: str) -> str:
+        return f"`{shlex.join(['fitline', name, str(self.root), *arguments])}`"
+
     @property
     def remedy(self) -> str:
-        return f"`fitline init {shlex.quote(str(self.root))}`"
+        return self.command("init")
 
     def damaged(self, path: Path, how: str) -> Damage:
         return Damage(f"{path} {how}. Run {self.remedy} to mend the course.")
@@ -71,6 +75,11 @@ class Course:
     def backup(self) -> Path:
         return self.identity.with_name("gradebook-backup.db")
 
+    @cached_property
+    def shelf(self) -> Path:
+        """Where this command puts what it replaces."""
+        return self.root / "set-aside" / f"{datetime.now():%Y-%m-%d-%H%M%S}"
+
     @property
     def config(self) -> Path:
         return self.root / "nbgrader_config.py"
@@ -80,15 +89,15 @@ class Course:
         return self.root / "report.html"
 
     @cached_property
-    def _identity(self) -> tuple[str, list[str]]:
+    def _identity(self) -> tuple[int, str, list[str]]:
         try:
             match json.loads(self.identity.read_bytes()):
                 case {"format": int(version)} if version > FORMAT:
                     raise FitlineError(
                         f"{self.root} was made by a newer Fitline. Upgrade Fitline to open it."
                     )
-                case {"format": int(), "secret": str(secret), "lessons": [*lessons]}:
-                    return secret, [str(lesson) for lesson in lessons]
+                case {"format": int(version), "secret": str(secret), "lessons": [*lessons]}:
+                    return version, secret, [str(lesson) for lesson in lessons]
         except FileNotFoundError:
             raise self.damaged(self.identity, "is missing") from None
         except ValueError:
@@ -96,16 +105,44 @@ class Course:
         raise self.damaged(self.identity, "is empty or damaged")
 
     @property
-    def secret(self) -> str:
+    def format(self) -> int:
         return self._identity[0]
 
     @property
-    def lessons(self) -> list[str]:
-        """The ids of Fitline's lessons in this course, which may hold other assignments too."""
+    def secret(self) -> str:
         return self._identity[1]
 
+    @property
+    def lessons(self) -> list[str]:
+        """The ids of the assignments that have been released."""
+        return self._identity[2]
+
+    def set_lessons(self, lessons: Iterable[str], secret: str = "") -> None:
+        identity = {"format": FORMAT, "secret": secret or self.secret, "lessons": sorted(lessons)}
+        write_file(self.identity, json.dumps(identity, indent=1).encode())
+        vars(self).pop("_identity", None)
+
+    @property
+    def withdrawn(self) -> set[str]:
+        """Released once, and no longer part of the course."""
+        return {path.stem for path in self.frozen("*").parent.glob("*.zip")} - set(self.lessons)
+
+    @property
+    def exercises(self) -> Path:
+        """The instructor's own declarations."""
+        return self.root / "exercises"
+
+    def source(self, lesson: str) -> Path:
+        return self.root / "source" / lesson
+
     def master(self, lesson: str) -> Path:
-        return self.root / "source" / lesson / f"{lesson}.ipynb"
+        return self.source(lesson) / f"{lesson}.ipynb"
+
+    def frozen(self, lesson: str) -> Path:
+        return self.identity.with_name("releases") / f"{lesson}.zip"
+
+    def handout(self, lesson: str) -> Path:
+        return self.root / "handouts" / f"{lesson}.zip"
 
     def submitted(self, student: str, lesson: str) -> Path:
         return self.root.joinpath("submitted", student, lesson)

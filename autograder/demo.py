@@ -9,7 +9,8 @@ from autograder.authoring.new_course import init_course
 from autograder.course import Course, write_file
 from autograder.errors import FitlineError
 from autograder.inbox.roster import roster_path
-from autograder.notebooks.master import Master, load_masters
+from autograder.notebooks.master import Master
+from autograder.notebooks.release import load_masters
 from autograder.outputs.filling import export
 from autograder.outputs.tables import Csv
 from autograder.pipeline import Summary, grade_course

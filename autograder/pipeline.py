@@ -17,7 +17,7 @@ from autograder.gradebook.policy import Policy
 from autograder.gradebook.policy.values import Setting
 from autograder.inbox import Delivery, Inbox, Submission, Terms, receive
 from autograder.inbox.places import kept_attempts
-from autograder.judge.job import Job, checks_version, seed_for
+from autograder.judge.job import Job
 from autograder.outputs import tables
 from autograder.outputs.pages import number
 from autograder.outputs.publish import publish
@@ -40,15 +40,35 @@ class Summary:
         """The warnings, every grade that fell, and how many rose."""
         lowered = [change for change in self.changes if change.lowered]
         lines = [*self.warnings, f"Lowered ({len(lowered)}):"] if lowered else [*self.warnings]
-        for change in lowered:
-            grade = change.grade
-            was = f"{number(change.score)} of {number(change.max_score)}"
-            now = f"{number(grade.score)} of {number(grade.max_score)}"
-            now = grade.status if grade.score is None else now
-            lines.append(f"  {grade.student_id}, {grade.lesson}: {was} is now {now}")
+        lines += map(_told, lowered)
         if raised := sum(change.raised for change in self.changes):
             lines.append(f"{raised} {'grade' if raised == 1 else 'grades'} rose.")
         return lines
+
+
+def _told(change: Change) -> str:
+    grade = change.grade
+    was = f"{number(change.score)} of {number(change.max_score)}"
+    now = f"{number(grade.score)} of {number(grade.max_score)}"
+    if grade.status != "graded":
+        now = grade.status if grade.score is None else f"{now}, {grade.status}"
+    return f"  {grade.student_id}, {grade.lesson}: {was} is now {now}"
+
+
+def release_and_regrade(course: Course, lessons: Sequence[str], say: Callable[[str], None]) -> None:
+    from autograder.authoring.releasing import release_course
+
+    regrade(course, release_course(course, lessons, say), say)
+
+
+def regrade(course: Course, lessons: Collection[str], say: Callable[[str], None]) -> None:
+    """Bring the work on these lessons in line with their new releases, and tell what that does."""
+    if not any(any(course.root.glob(f"submitted/*/{lesson}/")) for lesson in lessons):
+        return
+    changes = grade_course(course, wanted=lambda student, lesson: lesson in lessons).changes
+    say(f"Grades that change ({len(changes)}):" if changes else "No grade changes.")
+    for change in changes:
+        say(_told(change))
 
 
 def inbox_terms(policy: Policy) -> Terms:
@@ -120,7 +140,7 @@ class _Run:
         return count
 
     def _jobs(self) -> Iterator[tuple[Entry, Job]]:
-        book, checks = self.book, checks_version()
+        book = self.book
         for found in _submissions(self.inbox):
             student, lesson = key = found.student_id, found.lesson
             self.unvisited.discard(key)
@@ -128,8 +148,7 @@ class _Run:
             if found.problem:
                 self._add(replace(entry, result=Result(problem=found.problem)))
                 continue
-            master, seed = book.masters[lesson].content, seed_for(book.course.secret, lesson)
-            job = Job(lesson, master, found.cells, seed, book.policy.limits, checks, self.hidden)
+            job = Job(book.releases[lesson], found.cells, book.policy.limits, self.hidden)
             entry, stored = replace(entry, fingerprint=job.fingerprint), self.stored.get(key)
             unchanged = stored and stored.fingerprint == entry.fingerprint
             if self.wanted(student, lesson) and (self.force or not unchanged):
@@ -140,10 +159,11 @@ class _Run:
     def _without_work(self, key: tuple[str, str]) -> Entry:
         """A grade outlives its file. Anything else is forgotten with it."""
         files = self.book.files(*key)
+        checks = self.book.releases[key[1]].manifest.grading
         if key not in self.stored or key in self.unreadable:
-            return Entry(*key, Facts(files=files), result=Result())
+            return Entry(*key, Facts(files=files, checks=checks), result=Result())
         stored = self.stored[key]
-        return replace(stored, facts=replace(stored.facts, files=files, gone=True))
+        return replace(stored, facts=replace(stored.facts, files=files, checks=checks, gone=True))
 
     def _add(self, entry: Entry) -> None:
         if entry != self.stored.get((entry.student_id, entry.lesson)):
@@ -170,6 +190,7 @@ def _facts(book: Book, found: Submission) -> Facts:
         attempts=len(kept_attempts(book.course, *where)),
         files=book.files(*where),
         notebook=cells_digest(found.cells),
+        checks=book.releases[found.lesson].manifest.grading,
     )
 
 

@@ -26,6 +26,7 @@ class Result:
     doubts: tuple[str, ...] = ()  # reasons for the instructor to look
     problem: str = ""  # why it can't be graded; there are then no answers
     transient: bool = False  # the problem is the grader's own, so the next run tries again
+    absent: tuple[str, ...] = ()  # the parts that the student's hand-out didn't have
 
 
 @dataclass(frozen=True)

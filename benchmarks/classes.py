@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from autograder.course import Course, write_file
-from autograder.notebooks.master import Master, load_masters
+from autograder.notebooks.master import Master
+from autograder.notebooks.release import load_masters
 from autograder.simulate import filled, right_answer, simulated_class
 from benchmarks.timing import FITLINE, seconds, seconds_and_megabytes
 

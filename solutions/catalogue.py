@@ -4,8 +4,8 @@ import ast
 import pkgutil
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 
-from fitline.checking.slugs import Slug
 from solutions import exercises
 from solutions.declare import Exercise, Question
 
@@ -13,6 +13,13 @@ from solutions.declare import Exercise, Question
 @cache
 def names() -> tuple[str, ...]:
     return tuple(module.name for module in pkgutil.iter_modules(exercises.__path__))
+
+
+def also_from(folder: Path) -> None:
+    """Take declarations from a course's folder too, and first. Call it before any is loaded."""
+    if str(folder) not in exercises.__path__:
+        exercises.__path__.insert(0, str(folder))
+        names.cache_clear()
 
 
 def declaration(name: str) -> Exercise | Question:
@@ -43,10 +50,8 @@ def source_of(*wanted: str) -> str:
 
 
 def mistake_slugs(name: str) -> set[str]:
-    """Every slug that a verdict on this exercise or question can carry."""
+    """Those that are declared for it. Any answer can also get one of the general `Slug`s."""
     found = declaration(name)
     if isinstance(found, Question):
-        declared = {option.mistake for option in found.options if option.mistake}
-    else:
-        declared = {m.slug for each in (name, *needs(name)) for m in exercise(each).mistakes}
-    return declared | set(Slug)
+        return {option.mistake for option in found.options if option.mistake}
+    return {m.slug for each in (name, *needs(name)) for m in exercise(each).mistakes}

@@ -2,7 +2,9 @@
 
 import re
 import sys
+from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 from fitline.checking.calls import Local, Subject
 from fitline.checking.judge import judge
@@ -10,8 +12,10 @@ from fitline.checking.notebook import CheckFailed
 from fitline.checking.slugs import Slug
 from fitline.checking.table import Choices, Table
 from fitline.checking.verdict import Verdict
+from solutions.catalogue import also_from
 from solutions.tables import hidden_table
 
+Hidden = Callable[[str, frozenset[str]], Table]  # an exercise's, knowing these mistakes
 _ONLY_VISIBLE = (
     "it is right on the inputs of the notebook's check, and wrong on fresh inputs of the same kind."
     "\nThe result has to be worked out from the arguments, whatever they are."
@@ -22,20 +26,20 @@ def _slugs(verdict: Verdict) -> frozenset[str]:
     return frozenset(re.findall(r"[^+/]+", verdict.mistake))
 
 
-def full_verdict(visible: Table | Choices, subject: Subject, seed: int) -> Verdict:
+def full_verdict(visible: Table | Choices, subject: Subject, hidden: Hidden) -> Verdict:
     """Messages and examples come from the visible table alone, so they give nothing away."""
     verdict = judge(visible, subject)
     if isinstance(visible, Choices):
         return verdict
     if verdict.status == "right":
-        if judge(hidden_table(visible.name, seed), subject, explain=False).status == "right":
+        if judge(hidden(visible.name, frozenset()), subject, explain=False).status == "right":
             return replace(verdict, message="right on every input.")
         return Verdict(
             visible.name, "wrong", _ONLY_VISIBLE, Slug.ONLY_VISIBLE_INPUTS, narrowly=True
         )
     if verdict.from_numbers:
         # A named mistake can earn partial credit, so it too has to hold on fresh inputs.
-        again = judge(hidden_table(visible.name, seed, _slugs(verdict)), subject)
+        again = judge(hidden(visible.name, _slugs(verdict)), subject)
         if not _slugs(again) & _slugs(verdict):
             return replace(verdict, mistake="", message="the result is not right.")
     return verdict
@@ -43,6 +47,9 @@ def full_verdict(visible: Table | Choices, subject: Subject, seed: int) -> Verdi
 
 def hidden_check(name: str, seed: int) -> None:
     """The hidden test of a notebook under plain nbgrader. It follows the visible `check`."""
+    for course in Path.cwd().parents:
+        if (course / ".fitline").is_dir():
+            also_from(course / "exercises")
     subject = Local(name, sys._getframe(1).f_globals)
     if judge(hidden_table(name, seed), subject, explain=False).status != "right":
         raise CheckFailed(Verdict(name, "wrong", _ONLY_VISIBLE))

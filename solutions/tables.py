@@ -15,10 +15,11 @@ from fitline.checking.calls import Local
 from fitline.checking.compare import TOLERANCE, agree, fingerprint, same_fingerprints
 from fitline.checking.table import Case, Finding, Table, Variant, load_table
 from fitline.checking.values import Args, Parts, encode, split
+from solutions import catalogue
 from solutions.catalogue import declaration, exercise
 from solutions.declare import Question
 from solutions.span import is_within, span_of
-from solutions.variants import Function, wrong_variants
+from solutions.variants import Function, Shelf, wrong_variants
 
 # Looser than the visible check, so that rounding error which passes there can't fail here.
 HIDDEN_TOLERANCE = 100 * TOLERANCE
@@ -60,10 +61,12 @@ def _evidence(function: Function, table: Table) -> list[Parts | None] | None:
     return None
 
 
-def _variants(table: Table, only: frozenset[str] | None = None) -> tuple[Variant, ...]:
+def _variants(
+    table: Table, only: frozenset[str] | None = None, shelf: Shelf = catalogue
+) -> tuple[Variant, ...]:
     found: list[Variant] = []
     known: list[tuple[int, list[float]]] = []  # each one's rank and fingerprints
-    for rank, mistakes, within, function in wrong_variants(table.name, only):
+    for rank, mistakes, within, function in wrong_variants(table.name, only, shelf):
         with np.errstate(all="ignore"):
             results = _evidence(function, table)
             if results is None:
@@ -86,37 +89,42 @@ def _draw(name: str, *seed: int) -> list[Args]:
     return list(exercise(name).inputs(np.random.default_rng([zlib.crc32(name.encode()), *seed])))
 
 
-def _fresh(name: str, seed: int) -> Table:
+def fresh_cases(visible: Table, seed: int) -> tuple[Case, ...]:
     """A new draw of each ordinary case, drawn again while it reaches beyond the visible table."""
-    visible = load_table(name)
-    assert isinstance(visible, Table)
     span = span_of(visible.cases)
-    cases = list(
-        visible.cases[1 : visible.ordinary]
-    )  # one stays only if every draw of it is beyond
+    cases = list(visible.cases[1 : visible.ordinary])  # one stays if every draw of it is beyond
     waiting = set(range(len(cases)))
     for attempt in range(_MAX_DRAWS):
-        drawn = _table(name, _draw(name, 1, seed, attempt))
+        drawn = _table(visible.name, _draw(visible.name, 1, seed, attempt))
         for i, case in enumerate(drawn.cases):
             if i in waiting and is_within(case, span):
                 cases[i] = case
                 waiting.remove(i)
         if not waiting:
             break
-    return replace(drawn, cases=tuple(cases))
+    return tuple(cases)
+
+
+def hidden_form(
+    visible: Table, cases: tuple[Case, ...], mistakes: frozenset[str], shelf: Shelf
+) -> Table:
+    """A table of these fresh cases. It knows only the mistakes asked for.
+
+    An answer has met the edges in the visible table, so they are here only to confirm a mistake.
+    """
+    table = Table(visible.name, visible.parameters, visible.returns, cases)
+    if not mistakes:
+        return replace(table, tolerance=HIDDEN_TOLERANCE)
+    table = replace(table, cases=cases + visible.cases[visible.ordinary :], edges=visible.edges)
+    return replace(table, variants=_variants(table, mistakes, shelf))
 
 
 @lru_cache(maxsize=1024)
 def hidden_table(name: str, seed: int, mistakes: frozenset[str] = frozenset()) -> Table:
-    """Fresh inputs within the range of the visible ones. It knows only the mistakes asked for.
-
-    An answer has met the edges in the visible table, so they are here only to confirm a mistake.
-    """
-    table = _fresh(name, seed)
-    if mistakes:
-        table = _with_edges(table)
-        return replace(table, variants=_variants(table, mistakes))
-    return replace(table, tolerance=HIDDEN_TOLERANCE)
+    """The same, straight from the declaration."""
+    visible = load_table(name)
+    assert isinstance(visible, Table)
+    return hidden_form(visible, fresh_cases(visible, seed), mistakes, catalogue)
 
 
 def _rounded(value: Any) -> Any:

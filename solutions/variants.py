@@ -8,16 +8,24 @@ from contextlib import suppress
 from functools import cache
 from itertools import combinations
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from fitline.checking.slugs import Slug
 from fitline.checking.table import Finding
-from solutions.catalogue import exercise, needs
+from solutions import catalogue
 from solutions.declare import Exercise, Form, Mistake
 
 Function = Callable[..., Any]
+
+
+class Shelf(Protocol):
+    """Where exercises are found: among the declarations, or among a course's frozen ones."""
+
+    def exercise(self, name: str) -> Exercise: ...
+
+    def needs(self, name: str) -> tuple[str, ...]: ...
 
 
 class Slip(NamedTuple):
@@ -44,12 +52,12 @@ def _edited(own: Exercise, slips: list[Slip]) -> str | None:
     return f"{own.head}\n{body}"
 
 
-def source_with(name: str, *slips: Slip) -> list[str] | None:
+def source_with(name: str, *slips: Slip, shelf: Shelf = catalogue) -> list[str] | None:
     """The source of an exercise and of all that it needs, with these slips made."""
     sources = []
-    for each in (*needs(name), name):
+    for each in (*shelf.needs(name), name):
         here = [slip for slip in slips if slip.where == each]
-        source = _edited(exercise(each), here) or _edited(exercise(each), here[::-1])
+        source = _edited(shelf.exercise(each), here) or _edited(shelf.exercise(each), here[::-1])
         if source is None:
             return None
         sources.append(source)
@@ -68,12 +76,12 @@ def function_from(name: str, sources: list[str]) -> Function:
     return namespace[name]
 
 
-def slips_of(name: str) -> list[Slip]:
+def slips_of(name: str, shelf: Shelf = catalogue) -> list[Slip]:
     """The exercise's own slips, then those of what it needs, which a student may write inline."""
     return [
         Slip(where, mistake, form)
-        for where in (name, *reversed(needs(name)))
-        for mistake in exercise(where).mistakes
+        for where in (name, *reversed(shelf.needs(name)))
+        for mistake in shelf.exercise(where).mistakes
         for form in mistake.forms
     ]
 
@@ -123,11 +131,13 @@ def _is_common(slip: Slip) -> bool:
     return slip.mistake.common and slip.form is slip.mistake.forms[0]
 
 
-def wrong_variants(name: str, only: Collection[str] | None = None) -> Iterator[Wrong]:
+def wrong_variants(
+    name: str, only: Collection[str] | None = None, shelf: Shelf = catalogue
+) -> Iterator[Wrong]:
     """By rank: each mistake alone, two common ones, then a common one with any other."""
     slips = [
         slip
-        for slip in slips_of(name)
+        for slip in slips_of(name, shelf)
         if (slip.where == name or not slip.mistake.raises)
         and (only is None or slip.mistake.slug in only)
     ]
@@ -139,7 +149,7 @@ def wrong_variants(name: str, only: Collection[str] | None = None) -> Iterator[W
 
     def made(rank: int, groups: Iterable[tuple[Slip, ...]]) -> Iterator[Wrong]:
         for group in groups:
-            if sources := source_with(name, *group):
+            if sources := source_with(name, *group, shelf=shelf):
                 with suppress(SyntaxError):  # two edits that overlap
                     within = tuple(
                         dict.fromkeys(slip.where for slip in group if slip.where != name)
@@ -148,7 +158,7 @@ def wrong_variants(name: str, only: Collection[str] | None = None) -> Iterator[W
                     yield Wrong(rank, findings, within, function_from(name, sources))
 
     yield from made(0, ((slip,) for slip in slips))
-    for finding, function in _general(exercise(name)):
+    for finding, function in _general(shelf.exercise(name)):
         if only is None or finding.slug in only:
             # A column that broadcasts is as likely as the declared mistakes that it resembles.
             yield Wrong(int(finding.slug != Slug.COLUMN_BROADCAST), (finding,), (), function)

@@ -7,7 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from fitline.checking.notebook import verdict_on
+from fitline.checking.table import load_table
 from solutions.catalogue import needs, source_of
+from solutions.hidden import full_verdict
+from solutions.tables import hidden_table
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -29,3 +32,8 @@ def namespace_with(name, source):
 
 def verdict_of(name, source):
     return verdict_on(name, namespace_with(name, source))
+
+
+def graded(name, subject, seed):
+    """The verdict on the visible inputs and on this seed's hidden ones."""
+    return full_verdict(load_table(name), subject, lambda n, known: hidden_table(n, seed, known))

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import fitline_notebooks
 
+from autograder.authoring.lessons import answers_in
 from autograder.course import Course
-from autograder.notebooks.master import Master
 from autograder.simulate import filled, right_answer
 
 ENVIRONMENT = os.environ | {
@@ -25,7 +25,7 @@ def copy_course(course, root):
     """Hard links keep this quick. Only the files that are written in place are really copied."""
 
     def copy(source, target):
-        shared = "fitline" in Path(source).relative_to(course.root).parts or source.endswith(".zip")
+        shared = "fitline" in Path(source).relative_to(course.root).parts or "handouts" in source
         (os.link if shared else shutil.copy2)(source, target)
 
     return Course.open(shutil.copytree(course.root, root, copy_function=copy))
@@ -37,7 +37,7 @@ def blank(lesson):
 
 def solved(lesson, **answers):
     """The released notebook with right answers, but for those given."""
-    names = Master(lesson, json.dumps(blank(lesson)).encode()).exercises
+    names = answers_in(lesson)
     return filled(blank(lesson), {name: right_answer(name) for name in names} | answers)
 
 

@@ -7,10 +7,12 @@ import pytest
 
 from autograder.course import Course
 from autograder.errors import FitlineError
-from autograder.gradebook.policy import load_policy, template
+from autograder.gradebook.policy import Names, load_policy, template
 from autograder.limits import Limits
+from solutions import mistake_slugs
 
 POINTS = {"01-model": {"predict": 2, "why": 0}, "03-chain-rule": {"gradients": 3}}
+NAMES = Names({name: mistake_slugs(name) for name in ("predict", "gradients")})
 LATE = """
 timezone = "America/New_York"
 [late]
@@ -28,7 +30,7 @@ extensions."student-003" = 2030-04-01
 def load(tmp_path):
     def load(text):
         (tmp_path / "policy.toml").write_bytes(text if isinstance(text, bytes) else text.encode())
-        return load_policy(Course(tmp_path), POINTS)
+        return load_policy(Course(tmp_path), POINTS, NAMES)
 
     return load
 

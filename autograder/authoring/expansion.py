@@ -1,19 +1,22 @@
 """Expands a lesson into nbgrader's source notebook, and that into the student's."""
 
 import hashlib
+import logging
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
+from typing import Any
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from nbgrader import preprocessors
+from traitlets.config import Config
 
+from autograder.authoring.declarations import cell_parts
 from autograder.authoring.lessons import Block, read_lesson
 from autograder.notebooks.master import TEST_PREFIX, WRITTEN_STUB
-from solutions.catalogue import declaration, exercise, source_of
-from solutions.declare import Question
+from solutions.catalogue import source_of
 
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -43,11 +46,18 @@ When you are happy with it, save with **File ▸ Save Notebook** (on Colab, **Fi
 Hand in that one file, `{lesson}.ipynb`, where your instructor asks for it.
 
 Studying on your own? There is nothing to hand in: the scorecard is your result."""
-_RELEASE = (
+_MARKER = re.compile(r"#\s*(?:%%)?\s*(?:exercise|question)\s*=\s*['\"](\w+)['\"]")
+# nbgrader's own steps, before and after the point at which it stores the solved cells.
+_PREPARE = (
+    preprocessors.IncludeHeaderFooter,
     preprocessors.LockCells,
-    preprocessors.ClearSolutions,
     preprocessors.ClearOutput,
+    preprocessors.CheckCellMetadata,
+)
+_HIDE = (
+    preprocessors.ClearSolutions,
     preprocessors.ClearHiddenTests,
+    preprocessors.ClearMarkScheme,
     preprocessors.ComputeChecksums,
     preprocessors.CheckCellMetadata,
 )
@@ -84,36 +94,46 @@ def _hints(hints: Sequence[str]) -> str:
     return text
 
 
-def _exercise(name: str, seed: int) -> Iterator[NotebookNode]:
-    own = exercise(name)
+def _exercise(name: str, own: Mapping[str, Any], seed: int) -> Iterator[NotebookNode]:
     test = (
         f'check("{name}")\n### BEGIN HIDDEN TESTS\nfrom solutions.hidden import hidden_check\n'
         f'hidden_check("{name}", seed={seed})\n### END HIDDEN TESTS'
     )
-    yield _answer_cell(name, own.head, own.body)
-    yield _marked(new_code_cell(test), TEST_PREFIX + name, points=own.points)
-    yield new_markdown_cell(_hints(own.hints))
+    yield _answer_cell(name, own["head"], own["body"])
+    yield _marked(new_code_cell(test), TEST_PREFIX + name, points=own["points"])
+    if own["hints"]:
+        yield new_markdown_cell(_hints(own["hints"]))
 
 
-def _question(name: str) -> Iterator[NotebookNode]:
-    own = declaration(name)
-    assert isinstance(own, Question)
-    options = [f"**({letter})** {option.text}" for letter, option in own.lettered.items()]
+def _question(name: str, own: Mapping[str, Any]) -> Iterator[NotebookNode]:
+    options = [f"**({letter})** {text}" for letter, text in own["options"].items()]
     head = (
         f'def {name}() -> str:\n    """Return the letter of your answer in quotes, '
         'like `return "z"`."""'
     )
-    yield new_markdown_cell("\n\n".join([f"**Question.** {own.prompt}", *options]))
-    yield _answer_cell(name, head, f'    return "{own.answer}"')
-    yield _marked(new_code_cell(f'check("{name}")'), TEST_PREFIX + name, points=own.points)
+    yield new_markdown_cell("\n\n".join([f"**Question.** {own['prompt']}", *options]))
+    yield _answer_cell(name, head, f'    return "{own["answer"]}"')
+    yield _marked(new_code_cell(f'check("{name}")'), TEST_PREFIX + name, points=own["points"])
+
+
+def _declared(name: str, parts: Mapping[str, Any], seed: int) -> Iterator[NotebookNode]:
+    return _question(name, parts) if "options" in parts else _exercise(name, parts, seed)
+
+
+def marker_in(cell: NotebookNode) -> str:
+    """The declaration that a master's cell stands for, if it says only `# %% exercise="name"`."""
+    match = _MARKER.fullmatch(cell.source.strip())
+    return match[1] if match else ""
+
+
+def cells_for(name: str, parts: Mapping[str, Any], seed: int) -> list[NotebookNode]:
+    return _finished(list(_declared(name, parts, seed)))
 
 
 def _cells(lesson: str, block: Block, seed: int) -> Iterator[NotebookNode]:
     match block.markers:
-        case {"exercise": name}:
-            yield from _exercise(name, seed)
-        case {"question": name}:
-            yield from _question(name)
+        case {"exercise": name} | {"question": name}:
+            yield from _declared(name, cell_parts(name), seed)
         case {"written": name}:
             yield new_markdown_cell(block.text)
             yield _marked(new_markdown_cell(WRITTEN_STUB), name, solution=True, points=0)
@@ -147,6 +167,10 @@ def source_notebook(lesson: str, seed: int, with_outputs: bool = False) -> Noteb
             cells[-1].execution_count = 1
             cells[-1].metadata["tags"] = ["nbval-check-output"]
     cells += _closing_steps(lesson)
+    return new_notebook(cells=_finished(cells), metadata=deepcopy(_METADATA))
+
+
+def _finished(cells: list[NotebookNode]) -> list[NotebookNode]:
     repeats: Counter[str] = Counter()
     for cell in cells:
         if cell.cell_type == "markdown":
@@ -157,12 +181,31 @@ def source_notebook(lesson: str, seed: int, with_outputs: bool = False) -> Noteb
         name = name or hashlib.sha256(cell.source.encode()).hexdigest()[:8]
         cell.id = f"{name}-{repeats[name]}" if repeats[name] else name
         repeats[name] += 1
-    return new_notebook(cells=cells, metadata=deepcopy(_METADATA))
+    return cells
+
+
+def _through(steps: Sequence[Any], notebook: NotebookNode, config: Config) -> NotebookNode:
+    notebook, quiet = deepcopy(notebook), logging.Logger("nbgrader", logging.CRITICAL)
+    for step in steps:
+        notebook, _ = step(config=config, log=quiet).preprocess(notebook, {})
+    return notebook
+
+
+def prepared(master: NotebookNode, config: Config) -> NotebookNode:
+    """Still solved. A test's checksum is of its hidden part too, as plain nbgrader expects."""
+    solved = _through(_PREPARE, master, config)
+    cleared = _through(
+        (preprocessors.ClearSolutions, preprocessors.ComputeChecksums), solved, config
+    )
+    for cell, summed in zip(solved.cells, cleared.cells, strict=True):
+        cell.metadata = summed.metadata
+    return solved
+
+
+def student_version(solved: NotebookNode, config: Config) -> NotebookNode:
+    return _through(_HIDE, solved, config)
 
 
 def student_notebook(lesson: str) -> NotebookNode:
-    """What `nbgrader generate_assignment` releases."""
-    notebook = source_notebook(lesson, seed=0)
-    for step in _RELEASE:
-        notebook, _ = step().preprocess(notebook, {})
-    return notebook
+    """What is released of a lesson that nobody has changed."""
+    return student_version(prepared(source_notebook(lesson, seed=0), Config()), Config())

@@ -1,11 +1,16 @@
 """What goes to students beside a lesson's notebook, and the zip that holds it all."""
 
 import io
+import json
+import shutil
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
 import fitline
+from autograder.course import Course, write_file
+from autograder.notebooks.release import Release
+from autograder.notebooks.sources import HELPER, files_of
 
 REQUIREMENTS = """\
 anywidget>=0.9
@@ -16,23 +21,20 @@ numpy>=2.0
 """
 
 
-def package_files(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.rglob("*")):
-        hidden = any(
-            part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts
-        )
-        if path.is_file() and not hidden:
-            yield path
-
-
-def companions(answers: Collection[str]) -> dict[str, bytes]:
-    """The helper, with the checks for these answers only, and the requirements."""
-    helper = Path(fitline.__path__[0])
-    return {
-        path.relative_to(helper.parent).as_posix(): path.read_bytes()
-        for path in package_files(helper)
-        if path.parent.name != "tables" or path.stem in answers
-    } | {"requirements.txt": REQUIREMENTS.encode()}
+def helper_files(release: Release) -> dict[str, bytes]:
+    """The helper, with the checks for this assignment's answers only. None if it has no such."""
+    answers = [name for master in release.masters for name in master.exercises]
+    if not answers:
+        return {}
+    folder = Path(fitline.__path__[0])
+    files = {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in files_of(folder)
+        if path.parent.name != "tables"
+    }
+    files |= {f"tables/{name}.json": release.frozen(name)["visible"].encode() for name in answers}
+    files["lessons.json"] = json.dumps({release.lesson: {"answers": answers, "given": []}}).encode()
+    return {f"{HELPER}/{name}": content for name, content in files.items()}
 
 
 def zipped(files: dict[str, bytes], executable: Collection[str] = ()) -> bytes:
@@ -45,8 +47,32 @@ def zipped(files: dict[str, bytes], executable: Collection[str] = ()) -> bytes:
     return content.getvalue()
 
 
-def handout(release: Path) -> bytes:
-    """One folder for each lesson, so that a student can unpack them side by side."""
-    return zipped(
-        {p.relative_to(release.parent).as_posix(): p.read_bytes() for p in package_files(release)}
-    )
+def _fill(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Make the folder hold these files and no others."""
+    for name, content in files.items():
+        write_file(folder / name, content)
+    for path in list(files_of(folder)):
+        if path.relative_to(folder).as_posix() not in files:
+            path.unlink()
+
+
+def give_out(course: Course, release: Release, say: Callable[[str], None]) -> None:
+    """Rebuild release/ and the hand-out, and the helper beside the master, from the release."""
+    lesson, helper = release.lesson, helper_files(release)
+    files, folder = dict(release.files("release")) | helper, course.root / "release" / lesson
+    for path in list(files_of(course.source(lesson) / HELPER)):
+        name = path.relative_to(course.source(lesson)).as_posix()
+        copy = folder / name
+        if copy.is_file() and path.read_bytes() not in (copy.read_bytes(), helper.get(name)):
+            kept = course.shelf / "source" / lesson / name
+            write_file(kept, path.read_bytes())
+            say(f"{path} is made by Fitline, so your changes to it were moved to {kept}.")
+    _fill(course.source(lesson) / HELPER, {n.partition("/")[2]: c for n, c in helper.items()})
+    _fill(folder, files)
+    # One folder for each lesson, so that a student can unpack them side by side.
+    write_file(course.handout(lesson), zipped({f"{lesson}/{n}": c for n, c in files.items()}))
+
+
+def withdraw(course: Course, lesson: str) -> None:
+    shutil.rmtree(course.root / "release" / lesson, ignore_errors=True)
+    course.handout(lesson).unlink(missing_ok=True)

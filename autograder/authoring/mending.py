@@ -4,11 +4,12 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
-from autograder.course import Course, write_file
+from autograder.course import FORMAT, Course, write_file
 from autograder.errors import Damage
 from autograder.gradebook.database import connect
 from autograder.gradebook.spares import check_gradebook, spare_of
 from autograder.notebooks.cells import Unreadable, read_notebook
+from autograder.notebooks.release import Release, load_release
 
 
 class Mender:
@@ -16,7 +17,7 @@ class Mender:
 
     def __init__(self, course: Course, say: Callable[[str], None]) -> None:
         self.course, self.say = course, say
-        self.shelf = course.root / "set-aside" / f"{datetime.now():%Y-%m-%d-%H%M%S}"
+        self.shelf = course.shelf
 
     def mend(self) -> None:
         course = self.course
@@ -28,9 +29,8 @@ class Mender:
             anew = "with a new secret, so the next run grades everything again; marks are kept"
             self._restore(course.identity, anew)
             lessons = course.lessons if course.identity.exists() else []
-        for master in map(course.master, lessons):
-            if not _is_notebook(master):
-                self._restore(master, "from this version's lesson, with no changes of yours")
+        for lesson in lessons:
+            self._mend_lesson(lesson)
         if not course.policy.exists():
             anew = "with no due dates, points or credit. Set yours again, or grades will change"
             self._restore(course.policy, anew)
@@ -38,6 +38,29 @@ class Mender:
             self._restore(course.config, "with none of your own settings")
         if self.shelf.exists():
             self.say(f"What was replaced is in {self.shelf}.")
+
+    def _mend_lesson(self, lesson: str) -> None:
+        """A lesson whose whole folder is gone from source/ was deleted on purpose."""
+        course, release = self.course, _sound_release(self.course, lesson)
+        if not release and course.format == FORMAT:
+            self._restore(course.frozen(lesson), "from the master as it now stands")
+            release = _sound_release(course, lesson)
+        folder = course.source(lesson)
+        masters = list(folder.glob("*.ipynb"))
+        if not release:
+            taught = folder.is_dir() or any(course.root.glob(f"submitted/*/{lesson}/"))
+            if taught and not _is_notebook(course.master(lesson)):
+                self._set_aside(course.master(lesson))
+                self.say(
+                    f"{lesson}'s master is made anew from Fitline's, with no changes of yours."
+                )
+                folder.mkdir(parents=True, exist_ok=True)
+            return
+        for name, content in release.files("source") if folder.is_dir() else ():
+            if not _is_notebook(folder / name) and (folder / name in masters or not masters):
+                self._set_aside(folder / name)
+                write_file(folder / name, content)
+                self.say(f"Restored source/{lesson}/{name} as it was last released.")
 
     def _gradebook_is_sound(self) -> bool:
         if not self.course.gradebook.is_file():
@@ -87,6 +110,13 @@ class Mender:
         for path in filter(Path.exists, paths):
             self.shelf.mkdir(mode=0o700, parents=True, exist_ok=True)
             path.rename(self.shelf / path.name)
+
+
+def _sound_release(course: Course, lesson: str) -> Release | None:
+    try:
+        return load_release(course, lesson)
+    except Damage:
+        return None
 
 
 def _is_notebook(path: Path) -> bool:

@@ -1,23 +1,21 @@
 """`fitline init`: writes a standard nbgrader course. A sound file is never replaced."""
 
-import json
-import logging
 import os
 import secrets
 from collections.abc import Callable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from autograder.authoring.handout import companions, handout
+from autograder.authoring.handout import REQUIREMENTS, give_out
 from autograder.authoring.mending import Mender
-from autograder.course import FORMAT, Course, write_file
+from autograder.authoring.opening import as_it_stands, migrate
+from autograder.course import Course, write_file
 from autograder.errors import FitlineError
 from autograder.gradebook.database import add_our_tables, connect
+from autograder.gradebook.entering import enter_releases
 from autograder.gradebook.policy import template
-from autograder.gradebook.spares import keep_spares
 from autograder.judge.job import seed_for
-from autograder.notebooks.master import load_masters
+from autograder.notebooks.release import Release, load_releases
 
 _COURSE_ID = "fitline"
 _CONFIG = f'''\
@@ -39,37 +37,16 @@ def _add(path: Path, content: bytes) -> None:
         write_file(path, content)
 
 
-def _release(course: Course, lesson: str) -> None:
-    """Let nbgrader enter the lesson in its gradebook, and make the students' version."""
+def _new_gradebook(course: Course) -> None:
     from alembic.script import ScriptDirectory
     from nbgrader.api import Gradebook
-    from nbgrader.converters import GenerateAssignment
-    from nbgrader.coursedir import CourseDirectory
     from nbgrader.dbutil import ALEMBIC_DIR
 
-    directory = CourseDirectory(
-        root=str(course.root),
-        db_url=course.database_url,
-        course_id=_COURSE_ID,
-        assignment_id=lesson,
-    )
     # nbgrader would ask an `alembic` command for this, which is slow and may not be on PATH.
-    head = ScriptDirectory(ALEMBIC_DIR).get_current_head
-    with (
-        patch("nbgrader.api.get_alembic_version", head),
-        Gradebook(directory.db_url, _COURSE_ID) as book,
-    ):
-        entered = any(a.name == lesson and a.max_score for a in book.assignments)
-    release = course.root / "release" / lesson
-    if entered and release.exists():
-        return
-    with TemporaryDirectory(dir=course.identity.parent) as scratch:
-        directory.release_directory = os.path.relpath(scratch, course.root)
-        quiet = logging.Logger("nbgrader", logging.ERROR)
-        GenerateAssignment(coursedir=directory, log=quiet, no_database=entered).start()
-        if not release.exists():
-            release.parent.mkdir(exist_ok=True)
-            Path(scratch, lesson).rename(release)
+    with patch("nbgrader.api.get_alembic_version", ScriptDirectory(ALEMBIC_DIR).get_current_head):
+        Gradebook(course.database_url, _COURSE_ID).close()
+    with connect(course) as db:
+        add_our_tables(db)
 
 
 def _check_place(course: Course) -> None:
@@ -99,37 +76,49 @@ def init_course(root: Path, say: Callable[[str], None] = print) -> Course:
     with course.locked():
         if existed:
             Mender(course, say).mend()
-        new_gradebook = not course.gradebook.exists()
-        _add_what_is_missing(course)
-        if new_gradebook:
-            with connect(course) as db:
-                add_our_tables(db)
-                sound = (course.identity, *map(course.master, course.lessons))
-                keep_spares(course, db, {path: path.read_bytes() for path in sound})
+        _add_what_is_missing(course, say)
     return course
 
 
-def _add_what_is_missing(course: Course) -> None:
-    import nbformat  # slow, so not before the folder is known to be usable
+def _add_what_is_missing(course: Course, say: Callable[[str], None]) -> None:
+    # These are slow to import, so not before the folder is known to be usable.
+    from autograder.authoring.lessons import lesson_ids
+    from autograder.authoring.releasing import commit
 
-    from autograder.authoring.expansion import source_notebook
-    from autograder.authoring.lessons import answers_in, lesson_ids
-
-    identity = {"format": FORMAT, "secret": secrets.token_hex(16), "lessons": lesson_ids()}
-    _add(course.identity, json.dumps(identity, indent=1).encode())
+    if not course.identity.exists():
+        taught = [lesson for lesson in lesson_ids() if course.source(lesson).is_dir()]
+        course.set_lessons(taught or lesson_ids(), secrets.token_hex(16))
+        for lesson in course.lessons:
+            course.source(lesson).mkdir(parents=True, exist_ok=True)
     _add(course.config, _CONFIG.encode())
     (course.root / "submitted").mkdir(exist_ok=True)
-    for lesson in course.lessons:
-        master = course.master(lesson)
-        for name, content in companions(answers_in(lesson)).items():
-            _add(master.parent / name, content)
-        _add(
-            master,
-            nbformat.writes(source_notebook(lesson, seed_for(course.secret, lesson))).encode(),
-        )
-        _release(course, lesson)
-        _add(course.root / "handouts" / f"{lesson}.zip", handout(course.root / "release" / lesson))
-    _add(
-        course.policy,
-        template({k: master.points for k, master in load_masters(course).items()}).encode(),
-    )
+    if not course.gradebook.exists():
+        _new_gradebook(course)
+    unfrozen = [x for x in course.lessons if not course.frozen(x).exists()]
+    new = [_first_release(course, x) for x in unfrozen if course.source(x).is_dir()]
+    migrate(course, say)
+    course.set_lessons(x for x in course.lessons if x not in unfrozen or course.source(x).is_dir())
+    commit(course, new)
+    releases = load_releases(course)
+    with connect(course) as db:
+        enter_releases(db, releases, again=True)
+    for lesson, release in releases.items():
+        made = course.handout(lesson).exists() and (course.root / "release" / lesson).exists()
+        if course.source(lesson).is_dir() and not made:
+            give_out(course, release, say)
+    _add(course.policy, template({x: release.points for x, release in releases.items()}).encode())
+
+
+def _first_release(course: Course, lesson: str) -> Release:
+    import nbformat
+
+    from autograder.authoring.expansion import source_notebook
+    from autograder.authoring.freezing import Freezer, stock_list
+    from autograder.authoring.lessons import lesson_ids
+
+    if any(course.source(lesson).glob("*.ipynb")) or lesson not in lesson_ids():
+        return as_it_stands(course, lesson)
+    notebook = source_notebook(lesson, seed_for(course.secret, lesson))
+    _add(course.source(lesson) / "requirements.txt", REQUIREMENTS.encode())
+    _add(course.master(lesson), nbformat.writes(notebook).encode())
+    return Freezer(course, lesson, stock=stock_list(notebook)).release()

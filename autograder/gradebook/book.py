@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from autograder.course import Course
-from autograder.errors import Damage, FitlineError
 from autograder.gradebook.changes import note_peaks
 from autograder.gradebook.database import connect, transaction
 from autograder.gradebook.digests import work_digest
+from autograder.gradebook.entering import enter_releases
 from autograder.gradebook.grade import Grade, basis_of, ungraded
 from autograder.gradebook.ledger import Entry, Ledger
 from autograder.gradebook.marks import Basis
@@ -19,9 +19,10 @@ from autograder.gradebook.migration import migrate
 from autograder.gradebook.policy import Policy, course_policy
 from autograder.gradebook.records import Record
 from autograder.gradebook.sheet import Sheet
-from autograder.gradebook.spares import check_gradebook, spare_of
+from autograder.gradebook.spares import check_gradebook
 from autograder.inbox import Student, class_list
-from autograder.notebooks.master import Master, load_masters
+from autograder.notebooks.master import Master
+from autograder.notebooks.release import Release, load_releases
 
 
 @dataclass
@@ -30,9 +31,13 @@ class Book:
 
     course: Course
     db: sqlite3.Connection
-    masters: Mapping[str, Master]
+    releases: Mapping[str, Release]
     stated_policy: Policy  # which may name a student by login or e-mail address
     _digests: dict[tuple[str, str], str] = field(default_factory=dict)
+
+    @property
+    def masters(self) -> dict[str, Master]:
+        return {lesson: release.masters[0] for lesson, release in self.releases.items()}
 
     @cached_property
     def students(self) -> Mapping[str, Student]:
@@ -40,11 +45,9 @@ class Book:
 
     @cached_property
     def policy(self) -> Policy:
-        """With students under the ids of their work, and any task cells that nbgrader entered."""
+        """With students under the ids of their work."""
         ids = {student: known.other_ids for student, known in self.students.items()}
-        policy = self.stated_policy.for_class(ids)
-        worth = {x: {**points, **Sheet(self.db, x).tasks} for x, points in policy.worth.items()}
-        return replace(policy, worth=worth)
+        return self.stated_policy.for_class(ids)
 
     def files(self, student: str, lesson: str) -> str:
         """The digest of what is in submitted/. Empty if there is no folder."""
@@ -57,10 +60,6 @@ class Book:
         top = self.course.root / "submitted"
         found = (who for who in self.students if os.access(f"{top}/{who}/{lesson}/", os.F_OK))
         return {who for who in found if who.encode(errors="replace").decode() == who}
-
-    def knows(self, lesson: str) -> bool:
-        """Whether nbgrader has entered all of the lesson's cells, as Generate does."""
-        return self.policy.worth[lesson].keys() <= Sheet(self.db, lesson).maxima.keys()
 
     def records(self, lesson: str, only: str | None = None) -> dict[str, Record]:
         with transaction(self.db, "DEFERRED"):
@@ -111,13 +110,8 @@ class Book:
 
     def _ledger(self, lesson: str, students: Collection[str] | None = None) -> Ledger:
         sheet = Sheet(self.db, lesson)
-        if not sheet.maxima:
-            raise self.course.damaged(self.course.gradebook, f"has lost {lesson}")
-        if unknown := self.policy.worth[lesson].keys() - sheet.maxima.keys():
-            raise FitlineError(
-                f"{min(unknown)} is in {lesson}'s master copy but not in the gradebook. "
-                f"Run `nbgrader generate_assignment {lesson} --force`."
-            )
+        if self.policy.worth[lesson].keys() - sheet.maxima.keys():
+            raise self.course.damaged(self.course.gradebook, f"has lost cells of {lesson}")
         return Ledger(self.db, sheet, self.policy, lesson, students)
 
     def _standing(
@@ -127,11 +121,12 @@ class Book:
         recorded: Mapping[str, Grade],
         only: str | None = None,
     ) -> list[Grade]:
-        """A recorded grade stands unless other work has come since."""
+        """A recorded grade stands unless other work has come since, or other checks."""
         grades = {who: grade for who, grade in recorded.items() if records[who].has_work}
         for student in _among(only) or self.handed_in(lesson):
             files, record = self.files(student, lesson), records.get(student)
-            if files and not (record and record.facts.files == files):
+            now = files, self.releases[lesson].manifest.grading
+            if files and not (record and (record.facts.files, record.facts.checks) == now):
                 grades[student] = ungraded(student, lesson, "pending", self.policy)
         roster = {who: known.name for who, known in self.students.items() if known.on_roster}
         if grades and only is None:  # until someone has handed it in, nobody is missing
@@ -150,12 +145,10 @@ def _among(only: str | None) -> list[str] | None:
 
 @contextmanager
 def open_book(course: Course) -> Iterator[Book]:
-    try:
-        masters = load_masters(course)
-    except FitlineError as error:
-        raise Damage(f"{error}. Run {course.remedy} to mend the course.") from None
+    releases = load_releases(course)
     with connect(course) as db:
         check_gradebook(course, db)
-        policy = course_policy(course, masters, trusted=spare_of(course, db, course.policy))
-        migrate(course, db, masters, policy)
-        yield Book(course, db, masters, policy)
+        policy = course_policy(course, releases)
+        migrate(course, db, releases, policy)
+        enter_releases(db, releases)
+        yield Book(course, db, releases, policy)

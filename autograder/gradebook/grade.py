@@ -15,7 +15,7 @@ Status = Literal["graded", "needs_review", "pending", "ungradable", "missing"]
 
 _GONE = "The file is no longer in submitted/, so the last result stands."
 _WHY = {
-    "pending": "The work in submitted/ is new or has changed. Run `fitline grade`.",
+    "pending": "The work is new, or it or its checks have changed. Run `fitline grade`.",
     "missing": "Nothing was handed in.",
 }
 _NO_TIME = "timestamp.txt holds no time that can be read, so lateness is unknown."
@@ -146,7 +146,9 @@ def _item(record: Record, name: str, policy: Policy, comments: Mapping[str, str]
         auto = 0.0 if nothing_to_mark else None
     score, extra = (mark.score, mark.extra) if mark else (None, 0.0)
     earned = auto if score is None else min(max(score, 0.0), most)
-    if earned is None:
+    if name in record.result.absent and score is None and auto != most:
+        asked = f"`{name}` was added after this student's hand-out. Enter the score that is fair."
+    elif earned is None:
         asked = f"`{name}` is waiting to be marked."
     else:
         asked = query(name, mark, basis_of(record, name, policy)) if mark else ""

@@ -19,9 +19,9 @@ from autograder.gradebook.policy import Policy
 from autograder.gradebook.records import Facts, Record, fields, load_result, write_record
 from autograder.gradebook.sheet import Form, Sheet
 from autograder.inbox.receipt import read_receipt
-from autograder.judge.job import seed_for
+from autograder.judge.job import Job, seed_for
 from autograder.notebooks.cells import Cell, Unreadable, check_size, read_notebook
-from autograder.notebooks.master import Master
+from autograder.notebooks.release import Release
 
 # What that version put into a job's fingerprint, and wrote among a student's notes.
 _CHECKS = "14ee0ae7b3265f8826f073ead0ad320b501ed837985dcc98f47a22ceec2e78b7"
@@ -30,7 +30,7 @@ _GONE = "The file is no longer in submitted/, so the last result stands."
 
 
 def migrate(
-    course: Course, db: sqlite3.Connection, masters: Mapping[str, Master], policy: Policy
+    course: Course, db: sqlite3.Connection, releases: Mapping[str, Release], policy: Policy
 ) -> None:
     """All or nothing, and only once."""
     if "fitline_record" in tables(db):
@@ -39,12 +39,14 @@ def migrate(
         found = tables(db)  # another command may have been first
         add_our_tables(db)
         if "fitline_result" in found and "fitline_record" not in found:
-            for master in masters.values():
-                _migrate_lesson(course, db, master, policy)
+            for release in releases.values():
+                _migrate_lesson(course, db, release, policy)
 
 
-def _migrate_lesson(course: Course, db: sqlite3.Connection, master: Master, policy: Policy) -> None:
-    lesson, sheet = master.lesson, Sheet(db, master.lesson)
+def _migrate_lesson(
+    course: Course, db: sqlite3.Connection, release: Release, policy: Policy
+) -> None:
+    lesson, sheet = release.lesson, Sheet(db, release.lesson)
     rows = db.execute(
         "SELECT student_id, fingerprint, result, standing FROM fitline_result WHERE lesson = ?",
         [lesson],
@@ -55,11 +57,13 @@ def _migrate_lesson(course: Course, db: sqlite3.Connection, master: Master, poli
         record = Record(
             student, lesson, load_result(result), _facts(course, student, lesson, standing)
         )
-        graded = _graded_cells(course, student, master, policy, fingerprint)
+        graded = _graded_cells(course, student, release, policy, fingerprint)
         if graded or record.result.problem:  # or else the work has changed since, and is pending
             files = work_digest(course, student, lesson)
-            facts = replace(record.facts, files=files, notebook=cells_digest(graded))
-            record = replace(record, facts=facts)
+            checks, notebook = release.manifest.grading, cells_digest(graded)
+            facts = replace(record.facts, files=files, notebook=notebook, checks=checks)
+            job = Job(release, graded, policy.limits)  # so that the result stands
+            record = replace(record, facts=facts, fingerprint=job.fingerprint if graded else "")
         if form := forms.get(student):
             marks = _marks(record, form, sheet, policy, standing["changed"])
             record = replace(record, marks=dict(marks))
@@ -81,18 +85,19 @@ def _facts(course: Course, student: str, lesson: str, standing: Mapping[str, Any
 
 
 def _graded_cells(
-    course: Course, student: str, master: Master, policy: Policy, fingerprint: str
+    course: Course, student: str, release: Release, policy: Policy, fingerprint: str
 ) -> tuple[Cell, ...]:
     """The notebook that gave the stored result, if it is still there."""
+    master = release.read(f"source/{release.lesson}.ipynb")
     limits = ", ".join(f"{name}={getattr(policy.limits, name)}" for name in _LIMITS)
-    start = [_CHECKS, str(seed_for(course.secret, master.lesson)), f"Limits({limits})"]
-    for path in files_in(course.submitted(student, master.lesson)):
+    start = [_CHECKS, str(seed_for(course.secret, release.lesson)), f"Limits({limits})"]
+    for path in files_in(course.submitted(student, release.lesson)):
         with suppress(Unreadable, OSError):
             check_size(path.stat().st_size, policy.limits.notebook_mb)
             cells = read_notebook(path.read_bytes()).cells
             parts = (part for cell in cells for part in (cell.kind, cell.source, cell.label))
             text = "\0".join([*start, *parts]).encode("utf-8", "replace")
-            if hashlib.sha1(text + master.content).hexdigest() == fingerprint:
+            if hashlib.sha1(text + master).hexdigest() == fingerprint:
                 return cells
     return ()
 

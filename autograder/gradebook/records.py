@@ -25,6 +25,7 @@ class Facts:
     attempts: int = 0
     files: str = ""  # a digest of all that had been handed in
     notebook: str = ""  # a digest of the cells that were graded
+    checks: str = ""  # the digest of what they were graded by, in the release
     gone: bool = False  # they have since left submitted/
 
 

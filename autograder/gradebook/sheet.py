@@ -47,7 +47,6 @@ class Sheet:
         ).fetchone() or (None, None)
         self._assignment, self._notebook = ids
         self.maxima: dict[str, float] = {}  # as formgrader shows them
-        self.tasks: dict[str, float] = {}  # the points of nbgrader's task cells
         self._scored: dict[str, str] = {}  # cells' ids
         self._commented: dict[str, str] = {}
         for label, cell, kind, most in db.execute(
@@ -61,8 +60,6 @@ class Sheet:
                 self._scored[name], self.maxima[name] = cell, most
             if kind != "GradeCell":
                 self._commented[name] = cell
-            if kind == "TaskCell":
-                self.tasks[name] = most
 
     def forms(self, students: Collection[str]) -> dict[str, Form]:
         forms = {
@@ -96,7 +93,7 @@ class Sheet:
 
     def add_form(self, student: str, name: str) -> Form:
         """The rows that nbgrader's `add_submission` makes. `show` adds the score boxes."""
-        db, form = self._db, Form(_new_id())
+        db, form = self._db, Form(new_id())
         db.execute(
             "INSERT OR IGNORE INTO student (id, last_name) VALUES (?, nullif(?, ''))",
             [student, name],
@@ -104,7 +101,7 @@ class Sheet:
         db.execute(
             "INSERT OR IGNORE INTO submitted_assignment (id, assignment_id, student_id) "
             "VALUES (?, ?, ?)",
-            [_new_id(), self._assignment, student],
+            [new_id(), self._assignment, student],
         )
         db.execute(
             "INSERT INTO submitted_notebook (id, assignment_id, notebook_id, flagged) "
@@ -114,7 +111,7 @@ class Sheet:
         )
         db.executemany(
             "INSERT INTO comment (id, notebook_id, cell_id) VALUES (?, ?, ?)",
-            [(_new_id(), form.id, cell) for cell in self._commented.values()],
+            [(new_id(), form.id, cell) for cell in self._commented.values()],
         )
         return form
 
@@ -127,7 +124,7 @@ class Sheet:
             "VALUES (?, ?, ?, ?, ?) ON CONFLICT (cell_id, notebook_id) DO UPDATE SET "
             "auto_score = excluded.auto_score, needs_manual_grade = excluded.needs_manual_grade",
             [
-                (_new_id(), form.id, self._scored[name], box.auto, box.flagged)
+                (new_id(), form.id, self._scored[name], box.auto, box.flagged)
                 for name, box in boxes.items()
                 if box != form.boxes.get(name)
             ],
@@ -156,7 +153,7 @@ class Sheet:
             )
 
 
-def _new_id() -> str:
+def new_id() -> str:
     return os.urandom(16).hex()
 
 

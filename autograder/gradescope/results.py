@@ -13,9 +13,9 @@ from autograder.course import Course, write_file
 from autograder.gradebook import Item, Record, grade_of
 from autograder.gradebook.policy import course_policy
 from autograder.inbox import Delivery, receive
-from autograder.judge.job import Job, checks_version, seed_for
+from autograder.judge.job import Job
 from autograder.judge.submission import grade_notebook
-from autograder.notebooks.master import load_masters
+from autograder.notebooks.release import load_masters, load_releases
 from autograder.pipeline import inbox_terms
 from autograder.results import Answer, Result
 
@@ -63,8 +63,8 @@ def _ungradable(root: Path, problem: str) -> dict[str, Any]:
 
 def results(root: Path, course: Course) -> dict[str, Any]:
     lesson = (root / "source" / "lesson.txt").read_text("utf-8")
-    masters = load_masters(course)
-    policy = course_policy(course, masters)
+    releases, masters = load_releases(course), load_masters(course)
+    policy = course_policy(course, releases)
     folder = course.submitted(_STUDENT, lesson)
     shutil.copytree(root / "submission", folder, symlinks=True)
     found = receive(course, masters, Delivery(), inbox_terms(policy)).submissions_of(_STUDENT)
@@ -74,17 +74,8 @@ def results(root: Path, course: Course) -> dict[str, Any]:
         result = Result(problem=f"The notebook is blank, or is no copy of {lesson}.")
     if not result.problem:
         limits = replace(policy.limits, memory_mb=min(policy.limits.memory_mb, _MEMORY_MB))
-        seed, hidden = seed_for(course.secret, lesson), (str(root / "source"), str(course.root))
-        job = Job(
-            lesson,
-            masters[lesson].content,
-            submission.cells,
-            seed,
-            limits,
-            checks_version(),
-            hidden,
-            "nobody",
-        )
+        hidden = str(root / "source"), str(course.root)
+        job = Job(releases[lesson], submission.cells, limits, hidden, "nobody")
         result = grade_notebook(job)
     if result.transient:
         sys.exit(result.problem)  # Gradescope then shows a failure of the autograder, and no score

@@ -4,9 +4,8 @@ The short cut goes first. Where it can't be sure, the cells are replayed before 
 A mistake is charged once: an answer that calls a faulty earlier one is lent a right one.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
 from typing import NamedTuple
 
 from autograder.reading.replay import cells_up_to
@@ -18,9 +17,9 @@ from autograder.sandbox.subject import Remote
 from fitline.checking import failures
 from fitline.checking.judge import NOT_WRITTEN
 from fitline.checking.slugs import Slug
-from fitline.checking.table import Table, has_table, load_table
+from fitline.checking.table import Choices, Table
 from fitline.checking.verdict import Verdict
-from solutions.catalogue import source_of
+from solutions.frozen import Checks
 from solutions.hidden import full_verdict
 
 _BORROWS = (
@@ -46,23 +45,22 @@ class Trial(NamedTuple):
         return self.verdict.mistake in _OUT_OF_TIME
 
 
-@cache
-def is_function(name: str) -> bool:
-    return has_table(name) and isinstance(load_table(name), Table)
-
-
 @dataclass
 class Examiner:
     work: Work
     bench: Bench
-    seed: int
+    checks: Checks
+    tables: Mapping[str, Table | Choices]  # of every answer and given function
     earlier: dict[str, Trial] = field(default_factory=dict)  # the functions that can be lent
 
     def __post_init__(self) -> None:
         program = self.work.program
         for step in program.steps[: program.given]:
-            for name in filter(is_function, step.statement.binds):
+            for name in filter(self._is_function, step.statement.binds):
                 self.earlier[name] = Trial(Verdict(name, "right"), Shortcut(program, 0, []))
+
+    def _is_function(self, name: str) -> bool:
+        return isinstance(self.tables.get(name), Table)
 
     def judge(self, name: str) -> Trial:
         """The trial that shows the answer right, or else the one that best says what is wrong."""
@@ -75,7 +73,7 @@ class Examiner:
         else:
             trial = min(trials, key=lambda t: t.verdict.status == "blank")
             trial = trial._replace(verdict=self._without_borrowing(trial.verdict))
-        if is_function(name):
+        if self._is_function(name):
             self.earlier[name] = trial
         return trial
 
@@ -144,13 +142,13 @@ class Examiner:
 
     def _trial(self, name: str, reading: Shortcut, setup: Setup, lent: tuple[str, ...]) -> Trial:
         right = tuple(n for n, trial in self.earlier.items() if trial.verdict.status == "right")
-        setup = setup._replace(loan=Loan(lent, source_of(*lent)), right=right)
+        setup = setup._replace(loan=Loan(lent, self.checks.source_of(*lent)), right=right)
         stumbled = False
         try:
             remote = self.bench.load(name, setup)
             verdict = Verdict(name, "blank", NOT_WRITTEN)
             if remote.defined:
-                verdict = full_verdict(load_table(name), remote, self.seed)
+                verdict = full_verdict(self.tables[name], remote, self.checks.hidden)
             verdict = _explain_absence(remote, verdict)
             lacks_file = verdict.failure and verdict.failure.kind in _NEEDS_A_FILE
             stumbled = bool(remote.failed or lacks_file)

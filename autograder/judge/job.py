@@ -1,18 +1,19 @@
 """All that is needed to grade one notebook, on this machine or on another."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 from autograder.limits import Limits
 from autograder.notebooks.cells import Cell
+from autograder.notebooks.release import Release
 
-# Everything that a result depends on, other than the job itself.
-_CHECKS = {
-    "solutions": ["**/*.py"],
-    "fitline": ["checking/*.py", "tables/*.json"],
+# The code that a result depends on.
+_GRADER = {
+    "solutions": ["*.py"],
+    "fitline": ["checking/*.py"],
     "autograder": ["notebooks/*.py", "reading/*.py", "sandbox/*.py", "judge/*.py", "results.py"],
 }
 
@@ -25,10 +26,10 @@ def package_folder(package: str) -> Path:
 
 
 @cache
-def checks_version() -> str:
-    """Read from the files and not by importing them, as a run with nothing to do needs no NumPy."""
+def grader_version() -> str:
+    """Tells whether a cluster's worker has the same Fitline. It loads no NumPy."""
     digest = hashlib.sha256()
-    for package, patterns in _CHECKS.items():
+    for package, patterns in _GRADER.items():
         for pattern in patterns:
             for path in sorted(package_folder(package).glob(pattern)):
                 digest.update(path.read_bytes())
@@ -42,22 +43,19 @@ def seed_for(secret: str, lesson: str) -> int:
 
 @dataclass(frozen=True)
 class Job:
-    lesson: str
-    master: bytes
+    release: Release
     cells: tuple[Cell, ...]
-    seed: int
     limits: Limits
-    checks: str
     hidden: tuple[str, ...] = ()  # folders that student code must not read, wherever they are
     user: str | None = None  # who to run as, on a system where only that can confine
+    grader: str = field(default_factory=grader_version)
 
     @property
     def fingerprint(self) -> str:
-        """Changes when, and only when, the result could."""
+        """Changes with the work, the release or the limits. Another Fitline regrades nothing."""
         parts = [
-            self.checks,
-            str(self.seed),
+            self.release.manifest.grading,
             repr(self.limits),
             *(p for c in self.cells for p in (c.kind, c.source, c.label, repr(c.ticks))),
         ]
-        return hashlib.sha1("\0".join(parts).encode("utf-8", "replace") + self.master).hexdigest()
+        return hashlib.sha1("\0".join(parts).encode("utf-8", "replace")).hexdigest()

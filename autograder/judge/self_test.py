@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from autograder.errors import FitlineError
-from autograder.judge.exercise import is_function
 from autograder.limits import Limits
 from autograder.reading.statements import statements_of
 from autograder.sandbox.bench import Bench, Setup
 from autograder.sandbox.linux import Sandbox
 from autograder.sandbox.process import Meter, Stopped
-from fitline.checking.table import load_table
-from solutions.catalogue import source_of
+from solutions.frozen import Checks
 from solutions.hidden import full_verdict
 
 # A student's answer may lean on parts of NumPy that this lesson's model answers don't.
@@ -22,17 +20,17 @@ _ = np.linalg.solve(_ @ _, _[0]), np.linalg.lstsq(_, _[0]), np.linalg.eigvalsh(_
 """
 
 
-def _complaint(bench: Bench, names: Sequence[str], seed: int) -> str:
+def _complaint(bench: Bench, names: Sequence[str], checks: Checks) -> str:
     what = "NumPy's linear algebra"
     try:
         remote = bench.load("_", Setup(statements_of(_LINEAR_ALGEBRA)))
         for failure in remote.failed.values():
             return f"{what}: {failure.kind} {failure.text}"
-        setup = Setup(statements_of(f"import numpy as np\n{source_of(*names)}"))
+        setup = Setup(statements_of(f"import numpy as np\n{checks.source_of(*names)}"))
         for name in names:
             bench.meter = Meter()
             what = f"the model answer to `{name}`"
-            verdict = full_verdict(load_table(name), bench.load(name, setup), seed)
+            verdict = full_verdict(checks.table(name), bench.load(name, setup), checks.hidden)
             if verdict.status != "right":
                 return f"{what}: {verdict.message}"
     except Stopped as stopped:
@@ -41,11 +39,11 @@ def _complaint(bench: Bench, names: Sequence[str], seed: int) -> str:
 
 
 @lru_cache(maxsize=64)
-def self_test(sandbox: Sandbox, limits: Limits, answers: tuple[str, ...], seed: int) -> None:
+def self_test(sandbox: Sandbox, limits: Limits, answers: tuple[str, ...], checks: Checks) -> None:
     """Runs once for each lesson in each worker."""
     bench = Bench(sandbox, limits)
     try:
-        complaint = _complaint(bench, list(filter(is_function, answers)), seed)
+        complaint = _complaint(bench, list(filter(checks.is_function, answers)), checks)
     finally:
         bench.discard()
     if complaint:

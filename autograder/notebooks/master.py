@@ -1,67 +1,84 @@
-"""The course's master copy of a lesson."""
+"""One notebook of a released assignment: what carries points, and which cells are the course's."""
 
 import json
-import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
-from autograder.course import Course
-from autograder.errors import FitlineError
-from autograder.notebooks.cells import Cell, Unreadable, read_notebook
+from autograder.notebooks.cells import Cell, read_notebook
 
-TEST_PREFIX = "check_"  # an exercise's points sit on the cell with this in front of its name
-_SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION\n.*?### END SOLUTION", re.S | re.M)
-_HIDDEN_TESTS = re.compile(r"\n### BEGIN HIDDEN TESTS\n.*?### END HIDDEN TESTS", re.S)
+TEST_PREFIX = "check_"  # a declared answer's points sit on the cell with this in front of its name
 WRITTEN_STUB = "YOUR ANSWER HERE"
-CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 
 
-@dataclass(frozen=True)
+class Part(NamedTuple):
+    """Something that carries points."""
+
+    name: str
+    kind: Literal["declared", "test", "written", "task"]  # the last two are marked by a person
+    label: str  # of the cell with the points
+    points: float
+
+
+@dataclass(frozen=True, eq=False)
 class Master:
-    """A lesson's structure. `content` is the notebook in the course's source folder."""
-
     lesson: str
-    content: bytes
+    name: str  # of the file, without .ipynb
+    content: bytes  # as students get it: no solutions and no hidden tests
+    declared: Collection[str] = ()  # the names that have a declaration
+    earlier: Sequence[Cell] = ()  # what only older hand-outs have
 
     @cached_property
     def document(self) -> dict[str, Any]:
-        """The notebook as students get it: no solutions and no hidden tests."""
         document: dict[str, Any] = json.loads(self.content)
-        stub = "\n".join(rf"\1{line}" for line in CODE_STUB.splitlines())
         for cell in document["cells"]:
-            cell["source"] = _SOLUTION.sub(stub, _HIDDEN_TESTS.sub("", "".join(cell["source"])))
-            if cell["cell_type"] == "markdown" and _flags(cell).get("solution"):
-                cell["source"] = WRITTEN_STUB
+            cell["source"] = "".join(cell["source"])
         return document
 
     @cached_property
     def cells(self) -> tuple[Cell, ...]:
-        return read_notebook(json.dumps(self.document).encode()).cells
+        return read_notebook(self.content).cells
+
+    @cached_property
+    def known_cells(self) -> tuple[Cell, ...]:
+        """Those of every release."""
+        return (*self.cells, *self.earlier)
 
     @cached_property
     def sources(self) -> frozenset[str]:
-        return frozenset(cell.source.strip() for cell in self.cells)
+        return frozenset(cell.source.strip() for cell in self.known_cells)
+
+    @cached_property
+    def parts(self) -> tuple[Part, ...]:
+        flagged = map(flags_of, self.document["cells"])
+        return tuple(
+            self._part(flags) for flags in flagged if flags.get("grade") or flags.get("task")
+        )
+
+    def _part(self, flags: dict[str, Any]) -> Part:
+        label, points = flags["grade_id"], float(flags["points"])
+        name = label.removeprefix(TEST_PREFIX)
+        if flags.get("task") or flags.get("solution"):
+            return Part(label, "task" if flags.get("task") else "written", label, points)
+        if name != label and name in self.declared:
+            return Part(name, "declared", label, points)
+        return Part(label, "test", label, points)
 
     @cached_property
     def points(self) -> dict[str, float]:
-        """The default points of each exercise, concept question and written question, in order."""
-        return {
-            flags["grade_id"].removeprefix(TEST_PREFIX): float(flags["points"])
-            for flags in map(_flags, self.document["cells"])
-            if flags.get("grade")
-        }
+        """The default points of each part, in order."""
+        return {part.name: part.points for part in self.parts}
 
     @cached_property
     def exercises(self) -> tuple[str, ...]:
-        """The auto-graded answers: coding exercises and concept questions."""
-        labels = {cell.label for cell in self.cells}
-        return tuple(name for name in self.points if TEST_PREFIX + name in labels)
+        """The declared answers: coding exercises and concept questions."""
+        return tuple(part.name for part in self.parts if part.kind == "declared")
 
     @cached_property
     def written(self) -> tuple[str, ...]:
         """The answers that only a person can mark."""
-        return tuple(name for name in self.points if name not in self.exercises)
+        return tuple(part.name for part in self.parts if part.kind == "written")
 
     @cached_property
     def given(self) -> tuple[str, ...]:
@@ -70,22 +87,15 @@ class Master:
             cell["source"]
             for cell in self.document["cells"]
             if cell["cell_type"] == "code"
-            and _flags(cell).get("locked")
-            and not _flags(cell)["grade"]
+            and flags_of(cell).get("locked")
+            and not flags_of(cell)["grade"]
         )
 
+    def prompt_of(self, label: str) -> str:
+        """The text of the cell above this one."""
+        position = [cell.label for cell in self.cells].index(label)
+        return self.cells[position - 1].source.strip() if position else ""
 
-def _flags(cell: dict[str, Any]) -> dict[str, Any]:
+
+def flags_of(cell: dict[str, Any]) -> dict[str, Any]:
     return dict(cell["metadata"].get("nbgrader", {}))
-
-
-def load_masters(course: Course) -> dict[str, Master]:
-    masters = {}
-    for lesson in course.lessons:
-        path = course.master(lesson)
-        try:
-            masters[lesson] = Master(lesson, path.read_bytes())
-            masters[lesson].cells  # noqa: B018  (fail here, where the file can be named)
-        except (OSError, ValueError, KeyError, Unreadable) as error:
-            raise FitlineError(f"The master copy {path} can't be read: {error}") from None
-    return masters

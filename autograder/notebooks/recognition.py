@@ -41,7 +41,7 @@ class Recogniser:
             {x: m.sources - {"", *map(str.strip, m.given)} for x, m in masters.items()}
         )
         self._labels = _owners(
-            {x: {c.label for c in m.cells} - {"", *m.points} for x, m in masters.items()}
+            {x: {c.label for c in m.known_cells} - {"", *m.points} for x, m in masters.items()}
         )
         self._given = {c.label for m in masters.values() for c in m.cells if c.source in m.given}
         self._given.discard("")

@@ -13,6 +13,7 @@ from autograder.gradebook import Book, Grade, open_book
 from autograder.gradebook.changes import Change, changes_in, note_peaks
 from autograder.gradebook.database import transaction
 from autograder.gradebook.spares import back_up, keep_spares
+from autograder.notebooks.sources import unreleased
 from autograder.outputs import tables
 from autograder.outputs.autograded import autograded_notebook
 from autograder.outputs.pages import TEMPLATES, feedback_page, render
@@ -83,16 +84,17 @@ def publish(book: Book) -> Publication:
 
 
 def _warnings(book: Book) -> list[str]:
-    return [
+    strangers = [
         f"policy.toml gives `{student}` an extension, but that is no one student's id, "
         "login or e-mail address."
         for student in sorted(book.policy.named_students - book.students.keys())
     ]
+    return [*unreleased(book.course, book.releases), *strangers]
 
 
 def _sound_files(book: Book) -> dict[Path, bytes]:
     course = book.course
-    files = {course.master(lesson): master.content for lesson, master in book.masters.items()}
+    files = {course.frozen(lesson): release.content for lesson, release in book.releases.items()}
     files |= {path: path.read_bytes() for path in (course.identity, course.config) if path.exists()}
     return files | {course.policy: book.policy.source}
 
@@ -110,7 +112,7 @@ def _published(course: Course) -> dict[str, Digests]:
 
 def _digests(book: Book, lesson: str, grades: Iterable[Grade]) -> Digests:
     look = b"".join(path.read_bytes() for path in sorted(TEMPLATES.glob("*.html")))
-    version = hashlib.sha1(look + book.masters[lesson].content).hexdigest()
+    version = hashlib.sha1(look + book.releases[lesson].manifest.digest.encode()).hexdigest()
     digests = {_POLICY: hashlib.sha1(book.policy.source).hexdigest()}
     for grade in grades:
         parts = ascii((version, book.files(grade.student_id, lesson), grade))

@@ -9,11 +9,12 @@ from typing import Any
 from nbgrader.apps import ExportApp
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
 
+from autograder.authoring.opening import open_course
+from autograder.authoring.releasing import assignments_in
 from autograder.course import Course
 from autograder.errors import FitlineError, printable
-from autograder.gradebook import open_book
 from autograder.outputs.publish import refresh
-from autograder.pipeline import grade_course
+from autograder.pipeline import grade_course, release_and_regrade
 from autograder.plugins.hooks import wrap
 
 
@@ -44,7 +45,7 @@ def _autograde(root: Path, converter: Any, stock: Callable[[], None]) -> None:
     where = converter.coursedir
     excluded = where.student_id_exclude.split(",")
     with _reported(converter):
-        course = Course.open(root)
+        course = open_course(root)
         lessons = _lessons(course, converter)
         if not lessons:
             return stock()
@@ -66,25 +67,23 @@ def _autograde(root: Path, converter: Any, stock: Callable[[], None]) -> None:
 
 
 def _generate(root: Path, converter: Any, stock: Callable[[], None]) -> None:
-    """It puts the master's points in the gradebook, where the policy's belong."""
+    """Generate is `fitline release`, but for an assignment in another language than Python."""
     with _reported(converter):
-        course = Course.open(root)
-        lessons = _lessons(course, converter)
+        course = open_course(root)
+        asked = converter.coursedir.assignment_id
+        lessons = [lesson for lesson in assignments_in(course) if fnmatchcase(lesson, asked)]
         if not lessons:
             return stock()
-        with open_book(course) as book:
-            for lesson in filter(book.knows, lessons):
-                book.sync(lesson)  # so that each new mark is tied to the maximum that it had
-            stock()
-            for lesson in filter(book.knows, lessons):
-                book.sync(lesson)
+        release_and_regrade(
+            course, lessons, lambda line: converter.log.warning("%s", printable(line))
+        )
     return None
 
 
 def _export(root: Path, app: Any, stock: Callable[[], None]) -> None:
     """An exporter of the instructor's own reads nbgrader's tables, so they must be current."""
     try:
-        course = Course.open(root)
+        course = open_course(root)
         refresh(course, *course.lessons)
         stock()
     except (FitlineError, OSError) as error:

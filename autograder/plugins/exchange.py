@@ -13,6 +13,7 @@ from dateutil.tz import gettz
 from nbgrader.exchange.default import ExchangeCollect, ExchangeReleaseFeedback
 from nbgrader.utils import notebook_hash
 
+from autograder.authoring.opening import open_course
 from autograder.course import Course, write_file
 from autograder.errors import FitlineError
 from autograder.gradebook import open_book
@@ -36,7 +37,7 @@ def _in_our_lessons(
     ours: Callable[[Course, Any, Stock], None], root: Path, exchange: Any, stock: Stock
 ) -> None:
     try:
-        course = Course.open(root)
+        course = open_course(root)
         if exchange.coursedir.assignment_id in course.lessons:
             ours(course, exchange, stock)
         else:

@@ -6,6 +6,7 @@ from typing import Any
 from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 
+from autograder.authoring.opening import open_course
 from autograder.course import Course, write_file
 from autograder.errors import FitlineError
 from autograder.gradebook import Book, open_book
@@ -26,7 +27,7 @@ class Export(ExportPlugin):
     """Work that wasn't graded has no score, where nbgrader writes 0."""
 
     def export(self, gradebook: Gradebook) -> None:
-        course = Course.open(Path(self.config.Fitline.root))
+        course = open_course(Path(self.config.Fitline.root))
         output, table = self._output(course), Csv(_COLUMNS)
         people = {s.id: (s.last_name, s.first_name, s.email) for s in gradebook.students}
         with open_book(course) as book:

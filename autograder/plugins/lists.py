@@ -14,7 +14,7 @@ from typing import Any
 
 from nbgrader.apps import NbGraderAPI
 
-from autograder.course import Course
+from autograder.authoring.opening import open_course
 from autograder.gradebook import Grade, open_book
 from autograder.plugins.hooks import wrap
 
@@ -47,10 +47,10 @@ def _listed(
     if _inside.get():
         return stock()
     asked = inspect.signature(stock.func).bind(*stock.args, **stock.keywords).arguments
-    with open_book(Course.open(root)) as book:
+    with open_book(open_course(root)) as book:
         grades = {
             lesson: {g.student_id: g for g in book.sync(lesson, asked.get("student_id"))}
-            for lesson in filter(book.knows, book.course.lessons)
+            for lesson in book.course.lessons
             if asked.get("assignment_id", lesson) == lesson
         }
     token = _inside.set(True)

@@ -11,6 +11,7 @@ from typing import Any
 from nbgrader.api import MissingEntry
 from nbgrader.server_extensions.formgrader import apihandlers, handlers
 
+from autograder.authoring.opening import open_course
 from autograder.course import Course, write_file
 from autograder.errors import FitlineError
 from autograder.gradebook import open_book
@@ -50,7 +51,7 @@ def _page(
     """Say what is wrong with the course or its policy, where formgrader would show empty lists."""
     if handler.current_user:
         try:
-            course = Course.open(root)
+            course = open_course(root)
             with open_book(course):
                 pass
             if prepare:
@@ -82,7 +83,7 @@ def _write_notebook(course: Course, handler: Any) -> None:
 
 
 def _load_boxes(root: Path, handler: Any, stock: Call) -> Any:
-    course, submission_id = Course.open(root), handler.get_argument("submission_id")
+    course, submission_id = open_course(root), handler.get_argument("submission_id")
     whose = handler.current_user and _whose(course, handler, submission_id)
     if not whose:
         return stock()
@@ -102,7 +103,7 @@ def _save_box(root: Path, handler: Any, stock: Call) -> None:
     """The mark is saved whatever follows. It is queried if its page was out of date."""
     handler.gradebook.db.expire_all()
     stock()
-    course, sent = Course.open(root), handler.get_json_body()
+    course, sent = open_course(root), handler.get_json_body()
     box = handler.gradebook.find_grade_by_id(handler.path_args[0])
     if whose := _whose(course, handler, box.notebook_id):
         with open_book(course) as book:

@@ -1,7 +1,7 @@
 """Separates the student's own code and text from the course's, and notes every repair."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -26,7 +26,9 @@ class Work:
 
 @lru_cache(maxsize=16)
 def _course_statements(master: Master) -> dict[str, tuple[Statement, ...]]:
-    return {c.source.strip(): statements_of(c.source) for c in master.cells if c.kind == "code"}
+    return {
+        c.source.strip(): statements_of(c.source) for c in master.known_cells if c.kind == "code"
+    }
 
 
 def _answer_in_text(cell: Cell, master: Master) -> str:
@@ -47,7 +49,9 @@ def _program(cells: Sequence[Cell], master: Master) -> Program:
     def add(cell: Cell) -> None:
         start = len(steps)
         for statement in course.get(cell.source.strip()) or statements_of(cell.source):
-            steps.append(Step(statement, cell, start, statement.text not in known))
+            # An older hand-out may have given what is now asked for.
+            answers = not statement.stub and not statement.binds.isdisjoint(master.exercises)
+            steps.append(Step(statement, cell, start, answers or statement.text not in known))
 
     for source in master.given:
         add(Cell("code", source))
@@ -68,43 +72,34 @@ def _program(cells: Sequence[Cell], master: Master) -> Program:
     return Program(steps, given, end)
 
 
-def _first_line(source: str) -> str:
-    return source.partition("\n")[0]
-
-
-@lru_cache(maxsize=16)
-def _first_lines(master: Master) -> frozenset[str]:
-    """These tell the course's cells, also in a hand-out whose wording differs further down."""
-    return frozenset(map(_first_line, master.sources)) - {WRITTEN_STUB}
-
-
 def _written(cells: Sequence[Cell], master: Master, name: str) -> str:
     """What they wrote in the answer's cell, or between the question and the next course cell."""
-    position = [cell.label for cell in master.cells].index(name)
-    prompt = master.cells[position - 1].source.strip()
+    prompt = master.prompt_of(name)
+    stubs = {cell.source.strip() for cell in master.known_cells if cell.label == name}
     found, inside, located = [], False, False
     for cell in cells:
         source = cell.source.strip()
         if source == prompt or cell.label == name:
             inside = located = True
-        if cell.label == name or _first_line(source) not in _first_lines(master):
+        if source not in master.sources:
             found.append((inside, cell))
-        elif source != prompt:
+        elif source != prompt and source not in stubs:
             inside = False
     texts = [c.source for inside, c in found if inside or (not located and c.kind != "code")]
     return "\n\n".join(texts).replace(WRITTEN_STUB, "").strip()
 
 
-def _structure_notes(cells: Sequence[Cell], master: Master) -> list[str]:
+def _structure_notes(cells: Sequence[Cell], master: Master, absent: Collection[str]) -> list[str]:
     notes = []
     labels = [cell.label for cell in cells if cell.label in master.exercises]
     sources = [cell.source.strip() for cell in cells]
-    if not labels:
+    if not labels and master.exercises:
         notes.append("The cells had lost their labels; answers were found by name.")
     elif (order := list(dict.fromkeys(labels))) != [n for n in master.exercises if n in order]:
         notes.append("The answer cells were in another order.")
     fixed = [c for c in master.cells if c.label.startswith(TEST_PREFIX) or c.source in master.given]
-    if lost := [cell.label for cell in fixed if cell.source.strip() not in sources]:
+    held = {cell.label for cell in master.known_cells if cell.source.strip() in sources}
+    if lost := [cell.label for cell in fixed if cell.label not in (*held, *absent)]:
         notes.append(f"Edited or deleted, so taken from the master copy: {', '.join(lost)}.")
     if twice := [cell.label for cell in fixed if sources.count(cell.source.strip()) > 1]:
         notes.append(f"Duplicated, and counted once: {', '.join(twice)}.")
@@ -142,12 +137,15 @@ def _doubts(cells: Sequence[Cell], program: Program, master: Master) -> list[str
     ]
 
 
-def take_work(cells: Sequence[Cell], master: Master) -> Work:
+def take_work(cells: Sequence[Cell], master: Master, absent: Collection[str] = ()) -> Work:
     program = _program(cells, master)
     return Work(
         program,
         {name: _written(cells, master, name) for name in master.written},
-        (*_structure_notes(cells, master), *_code_notes(program, master)),
+        (
+            *_structure_notes(cells, master, [TEST_PREFIX + name for name in absent]),
+            *_code_notes(program, master),
+        ),
         tuple(_doubts(cells, program, master)),
         any(
             "solutions" in s.imports or "run" in s.magics or re.search("['\"]solutions", s.text)

@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -67,11 +68,11 @@ DAMAGE = {
     "gradebook a little short": lambda course: cut(course.gradebook, -100),
     "overwritten gradebook": overwrite_a_table,
     "blank gradebook": let_nbgrader_make_another,
-    "no master": lambda course: course.master(LESSON).unlink(),
-    "cut master": lambda course: cut(course.master(LESSON), 5000),
     "nothing private": lambda course: [
         shutil.rmtree(course.root / name) for name in ("source", ".fitline")
     ],
+    "no release": lambda course: course.frozen(LESSON).unlink(),
+    "cut release": lambda course: cut(course.frozen(LESSON), 5000),
     "no policy": lambda course: course.policy.unlink(),
 }
 
@@ -89,6 +90,15 @@ def test_the_remedy_brings_back_every_grade_mark_and_comment(course, damage):
     row = classroom.grades(course)[STUDENT]
     assert (row["status"], row["score"]) == ("graded", "7")
     assert "Say why." in course.feedback(STUDENT, LESSON).read_text("utf-8")
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: cut(path, 5000)])
+def test_a_damaged_master_stops_no_grading_and_comes_back_as_released(course, damage):
+    before = course.master(LESSON).read_bytes()
+    damage(course.master(LESSON))
+    assert "has changed since 02-mse was released" in fitline("grade", course.root)
+    assert "Restored" in fitline("init", course.root)
+    assert course.master(LESSON).read_bytes() == before
 
 
 def test_with_no_policy_nothing_leaves(course, tmp_path):

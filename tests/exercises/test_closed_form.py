@@ -5,10 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from answers import namespace_with
+from answers import graded, namespace_with
 from fitline import held_out, houses
 from fitline.checking.calls import Local
-from fitline.checking.table import load_table
 from solutions import (
     design_matrix,
     gradients,
@@ -17,7 +16,6 @@ from solutions import (
     normal_equation,
     normal_system,
 )
-from solutions.hidden import full_verdict
 
 SQFT, PRICE = houses("sqft_living"), houses("price")
 quick = settings(derandomize=True, max_examples=30, deadline=None)
@@ -80,4 +78,4 @@ def test_every_sound_solver_is_accepted_under_any_seed(name, columns, weights, m
     theta = {method}
     return theta[{weights}], theta[-1]"""
     answer = Local(name, namespace_with(name, source))
-    assert {full_verdict(load_table(name), answer, seed).status for seed in range(20)} == {"right"}
+    assert {graded(name, answer, seed).status for seed in range(20)} == {"right"}

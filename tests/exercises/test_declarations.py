@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import solutions
+from answers import graded
 from exercises.declared import each, own_variants
 from fitline.checking.calls import Local
 from fitline.checking.compare import TOLERANCE
@@ -16,7 +17,6 @@ from fitline.checking.judge import judge
 from fitline.checking.table import TABLES, load_table
 from solutions.catalogue import declaration, exercise
 from solutions.declare import Exercise
-from solutions.hidden import full_verdict
 from solutions.tables import hidden_table, visible_json
 
 NUMBER = r"-?\d+\.?\d*(?:e[-+]?\d+)?"
@@ -53,15 +53,13 @@ def test_the_committed_table_is_up_to_date(name):
 @each("Exercise")
 def test_the_reference_is_right_and_leaves_its_arguments_alone(name):
     reference = subject(name, getattr(solutions, name))
-    assert {full_verdict(load_table(name), reference, seed).status for seed in range(5)} == {
-        "right"
-    }
+    assert {graded(name, reference, seed).status for seed in range(5)} == {"right"}
 
 
 @each("Exercise")
 def test_every_declared_mistake_is_caught_and_named(name):
     for slip, wrong in own_variants(name):
-        verdict = full_verdict(load_table(name), wrong, seed=1)
+        verdict = graded(name, wrong, seed=1)
         assert verdict.status == "wrong", (slip.mistake.slug, slip.form)
         assert slip.mistake.slug in re.split("[+/]", verdict.mistake), (slip.form, str(verdict))
 

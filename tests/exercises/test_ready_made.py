@@ -2,11 +2,9 @@
 
 import pytest
 
-from answers import namespace_with, verdict_of
+from answers import graded, namespace_with, verdict_of
 from fitline.checking.calls import Local
-from fitline.checking.table import load_table
 from solutions.catalogue import exercise
-from solutions.hidden import full_verdict
 
 REFUSED = [
     ("normal_equation", "return np.polyfit(x, y, 1)"),
@@ -33,7 +31,7 @@ def verdicts(name, body):
     """From the notebook's check, and from the grader's."""
     source = f"{exercise(name).head}\n    {body}"
     subject = Local(name, namespace_with(name, source))
-    found = verdict_of(name, source), full_verdict(load_table(name), subject, seed=1)
+    found = verdict_of(name, source), graded(name, subject, seed=1)
     return {(verdict.status, verdict.mistake) for verdict in found}
 
 

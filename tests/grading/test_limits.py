@@ -8,6 +8,7 @@ from autograder.errors import FitlineError
 from autograder.judge import self_test
 from autograder.sandbox.process import Process, Stopped
 from classroom import hand_in, solved, with_cell
+from solutions.frozen import Checks
 
 LESSON, NORMAL = "04-update-rule", "06-normal-equation"
 STUDENT = "student-001"
@@ -65,16 +66,21 @@ def test_an_answer_that_never_quite_hangs_is_stopped_in_the_end(course):
 
 
 @pytest.mark.parametrize(
-    ("part", "broken", "said"),
+    ("owner", "part", "broken", "said"),
     [
-        ("source_of", lambda *_: ABORTS, "the model answer to `downhill`: Python itself ended"),
-        ("_LINEAR_ALGEBRA", f"{ABORTS}\ndownhill()", "NumPy's linear algebra"),
+        (
+            Checks,
+            "source_of",
+            lambda *_: ABORTS,
+            "the model answer to `downhill`: Python itself ended",
+        ),
+        (self_test, "_LINEAR_ALGEBRA", f"{ABORTS}\ndownhill()", "NumPy's linear algebra"),
     ],
 )
-def test_nobody_is_charged_where_right_code_fails(course, monkeypatch, part, broken, said):
+def test_nobody_is_charged_where_right_code_fails(course, monkeypatch, owner, part, broken, said):
     hand_in(course, STUDENT, LESSON, solved(LESSON, step="pass"))
     with monkeypatch.context() as patch, pytest.raises(FitlineError, match=said):
-        patch.setattr(self_test, part, broken)
+        patch.setattr(owner, part, broken)
         pipeline.grade_course(course)
     assert "Ran 1 " in classroom.fitline("grade", course.root)
     assert lost(course) == {"step": ""}

@@ -7,7 +7,7 @@ import pytest
 
 import classroom
 from autograder.authoring.handout import zipped
-from autograder.notebooks.master import load_masters
+from autograder.notebooks.release import load_masters
 from classroom import gradebook, hand_in, solved
 
 LESSON = "02-mse"

@@ -13,7 +13,7 @@ from nbgrader.api import Gradebook
 import browser
 import classroom
 from autograder.authoring.lessons import lesson_ids
-from autograder.notebooks.master import load_masters
+from autograder.notebooks.release import load_masters
 from autograder.simulate import wrong_answer
 from classroom import blank, hand_in, nbgrader, solved
 from solutions.catalogue import declaration

@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 import classroom
+from autograder.authoring.opening import open_course
 from autograder.course import Course
 from autograder.gradebook import migration, open_book
 from autograder.simulate import filled
@@ -84,6 +85,6 @@ def test_a_migration_that_is_cut_short_changes_nothing(old, monkeypatch):
         write(db, record)
 
     monkeypatch.setattr(migration, "write_record", interrupted)
-    with pytest.raises(KeyboardInterrupt), open_book(old):
+    with pytest.raises(KeyboardInterrupt), open_book(open_course(old.root)):
         pass
     assert old.gradebook.read_bytes() == before

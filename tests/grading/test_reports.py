@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 
 import classroom
 from autograder.judge.job import seed_for
-from autograder.notebooks.master import load_masters
+from autograder.notebooks.release import load_masters
 from classroom import hand_in, solved
 from solutions.catalogue import exercise
 

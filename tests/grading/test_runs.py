@@ -16,7 +16,7 @@ import pytest
 import classroom
 from autograder import pipeline
 from autograder.judge import submission as judging
-from autograder.notebooks.master import load_masters
+from autograder.notebooks.release import load_masters
 from autograder.simulate import filled, right_answer, simulated_class
 from classroom import hand_in, solved
 from fitline.checking.table import load_table
@@ -76,14 +76,6 @@ def test_a_second_run_grades_only_what_changed(course):
     assert "Ran 1 " in classroom.fitline("grade", course.root)
     assert classroom.grades(course)["student-001"]["score"] == "0"
     assert f"Ran {SIZE} " in classroom.fitline("grade", course.root, "--force")
-
-
-def test_a_change_in_the_checks_regrades_everyone(course, monkeypatch):
-    hand_in(course, "student-001", LESSON, solved(LESSON))
-    assert [pipeline.grade_course(course).run for _ in range(2)] == [1, 0]
-    for module in (pipeline, judging):
-        monkeypatch.setattr(module, "checks_version", lambda: "newer")
-    assert pipeline.grade_course(course).run == 1
 
 
 def test_a_fault_of_the_grader_is_no_score_and_is_tried_again(course, monkeypatch):

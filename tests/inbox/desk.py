@@ -8,7 +8,7 @@ from autograder.course import Course
 from autograder.gradebook.policy import course_policy
 from autograder.inbox import Delivery, receive
 from autograder.inbox.receipt import read_receipt
-from autograder.notebooks.master import load_masters
+from autograder.notebooks.release import Manifest, Release, load_masters, load_releases
 from autograder.pipeline import inbox_terms
 
 ONE, TWO = "01-model", "02-mse"
@@ -51,9 +51,12 @@ class Desk:
         self.root, self.course = root, Course(root / "course")
         self.course.identity.parent.mkdir(parents=True)
         self.course.identity.write_text(
-            json.dumps({"format": 1, "secret": "", "lessons": list(EXERCISES)})
+            json.dumps({"format": 2, "secret": "", "lessons": list(EXERCISES)})
         )
         for lesson in EXERCISES:
+            manifest = Manifest([lesson], mistakes={EXERCISES[lesson]: []})
+            members = {f"release/{lesson}.ipynb": blank(lesson)}
+            self.write(self.course.frozen(lesson), Release.of(lesson, manifest, members).content)
             self.write(self.course.master(lesson), blank(lesson))
         self.write(self.course.policy, "")
 
@@ -74,7 +77,7 @@ class Desk:
     def collect(self, *paths, **options):
         """Returns the fates of the files that don't stand for a submission."""
         masters = load_masters(self.course)
-        terms = inbox_terms(course_policy(self.course, masters))
+        terms = inbox_terms(course_policy(self.course, load_releases(self.course)))
         inbox = receive(self.course, masters, Delivery(paths, **options), terms)
         found = (s for student in inbox.students for s in inbox.submissions_of(student))
         self.submissions = {(s.student_id, s.lesson): s for s in found}

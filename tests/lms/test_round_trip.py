@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 import classroom
-from autograder.notebooks.master import load_masters
+from autograder.notebooks.release import load_masters
 from autograder.outputs.feedback_zip import zip_feedback
 from autograder.pipeline import grade_course
 from inbox.desk import ONE, zipped

@@ -3,8 +3,8 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict, replace
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime, timedelta, tzinfo
 from typing import Any
 
@@ -13,7 +13,8 @@ from autograder.errors import FitlineError
 from autograder.gradebook.policy.rules import EVERY, LateRule, Points, Policy
 from autograder.gradebook.policy.values import Setting, suggestion
 from autograder.limits import Limits
-from autograder.notebooks.master import Master
+from autograder.notebooks.release import Release, load_release
+from fitline.checking.slugs import Slug
 
 SECTIONS = ("timezone", "late", "extensions", "credit", "limits", "lessons")
 LESSON_KEYS = ("due", "points", "extensions")
@@ -21,25 +22,37 @@ MAX_DAYS = 3650
 _ABSENT = Setting({})
 
 
-def course_policy(
-    course: Course, masters: Mapping[str, Master], trusted: bytes | None = None
-) -> Policy:
-    points = {lesson: master.points for lesson, master in masters.items()}
-    return load_policy(course, points, trusted)
+@dataclass(frozen=True)
+class Names:
+    """What a policy may speak of, besides the parts that carry points today."""
+
+    mistakes: Mapping[str, Collection[str]] = field(default_factory=dict)  # declared, by answer
+    former: Collection[str] = ()  # parts and lessons that the course no longer has
 
 
-def load_policy(course: Course, points: Points, trusted: bytes | None = None) -> Policy:
-    """`points` are the defaults, and so also tell which lessons and exercises there are.
+def course_policy(course: Course, releases: Mapping[str, Release]) -> Policy:
+    manifests = [release.manifest for release in releases.values()]
+    withdrawn = course.withdrawn - releases.keys()
+    manifests += [load_release(course, lesson).manifest for lesson in withdrawn]
+    mistakes: dict[str, set[str]] = {}
+    for manifest in manifests:
+        for name in (*manifest.mistakes, *manifest.former_mistakes):
+            mistakes.setdefault(name, set()).update(manifest.slugs_of(name))
+    removed = (name for manifest in manifests for name in manifest.removed)
+    names = Names(mistakes, {*withdrawn, *removed})
+    points = {lesson: release.points for lesson, release in releases.items()}
+    return load_policy(course, points, names)
 
-    Looking up mistakes' names loads NumPy. That is skipped if the file still holds `trusted`.
-    """
+
+def load_policy(course: Course, points: Points, names: Names) -> Policy:
+    """`points` are the defaults, and so also tell which lessons and exercises there are."""
     try:
         source = course.policy.read_bytes()
         # A no-break space comes with text that is pasted from a web page, and can't be seen.
         document = tomllib.loads(source.decode("utf-8-sig").replace("\xa0", " "))
-        policy = _policy(Setting(document), points)
-        if policy.credits and source != trusted:
-            _check_mistakes(Setting(document["credit"], ("credit",)), points)
+        policy = _policy(Setting(document), points, names.former)
+        if policy.credits:
+            _check_mistakes(Setting(document["credit"], ("credit",)), names)
         return replace(policy, source=source)
     except FileNotFoundError:
         raise FitlineError(
@@ -58,7 +71,7 @@ def load_policy(course: Course, points: Points, trusted: bytes | None = None) ->
     raise FitlineError(f"{course.policy}: {problem}")
 
 
-def _policy(document: Setting, points: Points) -> Policy:
+def _policy(document: Setting, points: Points, former: Collection[str]) -> Policy:
     top = document.table(SECTIONS)
     zone = top["timezone"].zone() if "timezone" in top else None
     worth = {lesson: dict(defaults) for lesson, defaults in points.items()}
@@ -66,11 +79,13 @@ def _policy(document: Setting, points: Points) -> Policy:
     extensions: dict[tuple[str, str], datetime | timedelta] = {
         (EVERY, student): _days(days) for student, days in _students(top.get("extensions", _ABSENT))
     }
-    for lesson, section in top.get("lessons", _ABSENT).table(points, "lesson").items():
+    for lesson, section in _current(top.get("lessons", _ABSENT), points, former, "lesson"):
         settings = section.table(LESSON_KEYS)
         if "due" in settings:
             deadlines[lesson] = settings["due"].moment(zone)
-        for name, value in settings.get("points", _ABSENT).table(worth[lesson], "exercise").items():
+        for name, value in _current(
+            settings.get("points", _ABSENT), worth[lesson], former, "exercise"
+        ):
             worth[lesson][name] = value.number()
         for student, value in _students(settings.get("extensions", _ABSENT)):
             extensions[lesson, student] = _extension(value, deadlines.get(lesson), zone)
@@ -83,6 +98,14 @@ def _policy(document: Setting, points: Points) -> Policy:
         extensions=extensions,
         credits=dict(_credits(top.get("credit", _ABSENT))),
     )
+
+
+def _current(
+    table: Setting, known: Collection[str], former: Collection[str], kind: str
+) -> Iterable[tuple[str, Setting]]:
+    """The settings of what has been taken out of the course may stay in the file."""
+    kept = {key: entry.value for key, entry in table.items() if key in known or key not in former}
+    return Setting(kept, table.keys).table(known, kind).items()
 
 
 def _students(table: Setting, start: str = "") -> Iterator[tuple[str, Setting]]:
@@ -137,14 +160,11 @@ def _credits(table: Setting) -> Iterator[tuple[tuple[str, str], float]]:
             yield (exercise, slug), share.number(0, 1)
 
 
-def _check_mistakes(table: Setting, points: Points) -> None:
-    import solutions
-
-    judged = {name for names in points.values() for name in names}.intersection(solutions.names())
-    slugs = {name: solutions.mistake_slugs(name) for name in judged}
+def _check_mistakes(table: Setting, names: Names) -> None:
+    slugs = {name: {*declared, *Slug} for name, declared in names.mistakes.items()}
     for exercise, scope in _scopes(table).items():
         if exercise == EVERY:
-            scope.table(set().union(*slugs.values()), "mistake")
+            scope.table(set(Slug).union(*slugs.values()), "mistake")
         elif exercise in slugs:
             scope.table(slugs[exercise], "mistake")
         else:

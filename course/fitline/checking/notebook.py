@@ -154,6 +154,9 @@ def ready(*answers: Answer) -> bool:
     waiting = []
     for answer in answers:
         name, namespace = _locate(answer)
+        if not has_table(name):
+            print(f"… This cell needs `{name}`, which is not part of your lesson. Skip it.")
+            return False
         if _own_verdict(name, namespace, explain=False).status != "right":
             waiting.append(f"`{name}`")
     if waiting:

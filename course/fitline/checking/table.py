@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -83,7 +83,17 @@ def has_table(name: str) -> bool:
 
 @cache
 def load_table(name: str) -> Table | Choices:
-    data = json.loads((TABLES / f"{name}.json").read_bytes())
+    return table_from(name, json.loads((TABLES / f"{name}.json").read_bytes()))
+
+
+def cases_from(data: list[Any]) -> tuple[Case, ...]:
+    return tuple(
+        Case(decode(args), tuple(np.array(part, dtype=float) for part in expected))
+        for args, expected in data
+    )
+
+
+def table_from(name: str, data: dict[str, Any]) -> Table | Choices:
     if "replies" in data:
         return Choices(name, {letter: Finding(*reply) for letter, reply in data["replies"].items()})
     mistakes = [Finding(*mistake) for mistake in data["mistakes"]]
@@ -91,10 +101,7 @@ def load_table(name: str) -> Table | Choices:
         name,
         tuple(data["parameters"]),
         tuple(data["returns"]),
-        tuple(
-            Case(decode(args), tuple(np.array(part, dtype=float) for part in expected))
-            for args, expected in data["cases"]
-        ),
+        cases_from(data["cases"]),
         tuple(
             Variant(tuple(mistakes[i] for i in made), prints, tuple(within))
             for made, prints, *within in data["variants"]

@@ -1,0 +1,108 @@
+"""Tries a release before any student gets it."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from autograder.errors import FitlineError
+from autograder.judge.job import Job
+from autograder.judge.submission import grade_notebook
+from autograder.limits import Limits
+from autograder.notebooks.cells import Cell, read_notebook
+from autograder.notebooks.master import TEST_PREFIX, Master, flags_of
+from autograder.notebooks.release import Release
+from autograder.reading.statements import statements_of
+from autograder.results import Result
+
+_TELLING = 10  # characters; a shorter piece of a solution may turn up anywhere by chance
+_MARKS = re.compile(r"(BEGIN|END) (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
+_CHECK_CELL = re.compile(r"(hidden_)?check\(.*\)|from solutions\.hidden import hidden_check")
+
+
+def prove(release: Release, limits: Limits, hidden: tuple[str, ...]) -> None:
+    """The solved version earns every point, the blank one none, and no solution is given out."""
+    faults = [*_unsound_cells(release), *_leaks(release)]
+    faults = faults or [*_solved_faults(release, limits, hidden)]
+    faults = faults or [*_blank_faults(release, limits, hidden)]
+    if faults:
+        lines = "".join(f"\n  {fault}" for fault in faults[:10])
+        raise FitlineError(f"{release.lesson} was not released, and nothing has changed:{lines}")
+
+
+def _solved(release: Release, master: Master) -> tuple[Cell, ...]:
+    """The hand-out with the master's answers in it."""
+    solved = json.loads(release.read(f"solved/{master.name}.ipynb"))["cells"]
+    answers = {flags_of(c)["grade_id"]: "".join(c["source"]) for c in solved if _is_answer(c)}
+    return tuple(c._replace(source=answers.get(c.label, c.source)) for c in master.cells)
+
+
+def _is_answer(cell: dict[str, object]) -> bool:
+    return bool(flags_of(cell).get("solution"))
+
+
+def _graded(job: Job) -> Result:
+    result = grade_notebook(job)
+    if result.problem:
+        raise FitlineError(f"{job.release.lesson} could not be tried. {result.problem}")
+    return result
+
+
+def _solved_faults(release: Release, limits: Limits, hidden: tuple[str, ...]) -> Iterator[str]:
+    [master] = release.masters
+    for answer in _graded(Job(release, _solved(release, master), limits, hidden)).answers:
+        if answer.verdict != "right":
+            said = " ".join(answer.message.split())
+            yield f"Your own solution doesn't pass `{answer.exercise}`: {said}"
+
+
+def _blank_faults(release: Release, limits: Limits, hidden: tuple[str, ...]) -> Iterator[str]:
+    [master] = release.masters
+    for answer in _graded(Job(release, master.cells, limits, hidden)).answers:
+        if answer.verdict == "right" and release.points[answer.exercise]:
+            yield f"The blank hand-out already passes `{answer.exercise}`."
+
+
+def _unsound_cells(release: Release) -> Iterator[str]:
+    names = [part.name for part in release.parts]
+    for name in sorted({name for name in names if names.count(name) > 1}):
+        yield f"`{name}` carries points twice. Remove the copy, or give it another id."
+    for master in release.masters:
+        for cell in read_notebook(release.read(f"solved/{master.name}.ipynb")).cells:
+            name = cell.label.removeprefix(TEST_PREFIX)
+            statements = statements_of(cell.source) if cell.kind == "code" else ()
+            if name != cell.label and name in master.exercises:
+                if not all(_CHECK_CELL.fullmatch(statement.text) for statement in statements):
+                    yield f"Only the check of `{name}` counts in its cell. Give yours a test cell."
+            elif cell.label in master.points:
+                for asked in {name for statement in statements for name in statement.checks}:
+                    yield (
+                        f"The test `{cell.label}` calls `check`. That needs the id "
+                        f"{TEST_PREFIX}{asked}, and a declaration in exercises/{asked}.py."
+                    )
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"\s", "", text)
+
+
+def _leaks(release: Release) -> Iterator[str]:
+    given = {}
+    for name, content in release.files("release"):
+        is_notebook = name.removesuffix(".ipynb") in release.manifest.notebooks
+        if is_notebook:
+            given[name] = "\n".join(cell.source for cell in read_notebook(content).cells)
+        else:
+            given[name] = content.decode(errors="replace").replace("\\n", "").replace('", "', "")
+        if mark := _MARKS.search(given[name]):
+            yield f"{name} would go to students with a {mark[0]} line in it."
+    squeezed = {name: _squeezed(text) for name, text in given.items()}
+    for master in release.masters:
+        for solved, blank in zip(_solved(release, master), master.cells, strict=True):
+            kept = set(blank.source.splitlines())
+            lines = [
+                x for x in solved.source.splitlines() if x not in kept and not _MARKS.search(x)
+            ]
+            secret = _squeezed("".join(lines))
+            for name, text in squeezed.items() if len(secret) >= _TELLING else ():
+                if secret in text:
+                    yield f"{name} would give students the solution of `{solved.label}`."

@@ -1,0 +1,130 @@
+"""An assignment as it was released: one zip in the course, with all that grading it needs.
+
+| Member | Holds |
+|---|---|
+| `release.json` | a `Manifest` |
+| `source/<name>.ipynb` | each master as the instructor saved it |
+| `solved/<name>.ipynb` | the same, with its markers expanded: solutions and hidden tests |
+| `release/<path>` | what students get, apart from the helper |
+| `checks/<name>.json` | each declaration, frozen |
+"""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any
+
+from autograder.course import Course
+from autograder.errors import FitlineError
+from autograder.notebooks.cells import Cell
+from autograder.notebooks.master import Master, Part
+
+_MANIFEST = "release.json"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    notebooks: list[str]
+    digest: str = ""  # of everything
+    grading: str = ""  # of all that a result depends on, which prose is not part of
+    mistakes: dict[str, list[str]] = field(default_factory=dict)  # by declaration
+    former_mistakes: dict[str, list[str]] = field(default_factory=dict)
+    made_from: dict[str, str] = field(default_factory=dict)  # the course's files, with digests
+    earlier: dict[str, list[list[str]]] = field(default_factory=dict)  # cells, by notebook
+    added: list[str] = field(default_factory=list)  # the parts that an older hand-out lacks
+    removed: list[str] = field(default_factory=list)
+    # By question: each wording that students may hold, with its options and their replies.
+    wordings: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    stock: list[list[str]] = field(default_factory=list)  # Fitline's own cells: id and digest
+
+    def slugs_of(self, name: str) -> set[str]:
+        """The mistakes that any release has declared for it."""
+        return {*self.mistakes.get(name, ()), *self.former_mistakes.get(name, ())}
+
+
+@dataclass(frozen=True)
+class Release:
+    lesson: str
+    content: bytes = field(repr=False)
+
+    @classmethod
+    def of(cls, lesson: str, manifest: Manifest, members: Mapping[str, bytes]) -> "Release":
+        content = io.BytesIO()
+        everything = {_MANIFEST: json.dumps(asdict(manifest)).encode(), **members}
+        with zipfile.ZipFile(content, "w") as archive:
+            for name, data in everything.items():
+                archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 3)
+        return cls(lesson, content.getvalue())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Release, (self.lesson, self.content)  # without what is cached
+
+    @cached_property
+    def _archive(self) -> zipfile.ZipFile:
+        return zipfile.ZipFile(io.BytesIO(self.content))
+
+    def read(self, member: str) -> bytes:
+        return self._archive.read(member)
+
+    def files(self, folder: str) -> Iterator[tuple[str, bytes]]:
+        for member in self._archive.namelist():
+            if member.startswith(f"{folder}/"):
+                yield member.removeprefix(f"{folder}/"), self.read(member)
+
+    @property
+    def members(self) -> dict[str, bytes]:
+        return {name: self.read(name) for name in self._archive.namelist() if name != _MANIFEST}
+
+    def frozen(self, name: str) -> dict[str, Any]:
+        return dict(json.loads(self.read(f"checks/{name}.json")))
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        return Manifest(**json.loads(self.read(_MANIFEST)))
+
+    @cached_property
+    def masters(self) -> tuple[Master, ...]:
+        return tuple(
+            Master(
+                self.lesson,
+                name,
+                self.read(f"release/{name}.ipynb"),
+                self.manifest.mistakes.keys(),
+                [Cell(k, s, label) for k, s, label in self.manifest.earlier.get(name, ())],
+            )
+            for name in self.manifest.notebooks
+        )
+
+    @cached_property
+    def parts(self) -> tuple[Part, ...]:
+        return tuple(part for master in self.masters for part in master.parts)
+
+    @cached_property
+    def points(self) -> dict[str, float]:
+        return {part.name: part.points for part in self.parts}
+
+
+def load_release(course: Course, lesson: str) -> Release:
+    path = course.frozen(lesson)
+    try:
+        release = Release(lesson, path.read_bytes())
+        release.points  # noqa: B018  (fail here, where the file can be named)
+    except FileNotFoundError:
+        raise course.damaged(path, "is missing") from None
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError):
+        raise course.damaged(path, "is damaged") from None
+    except TypeError:
+        raise FitlineError(f"{path} was made by a newer Fitline. Upgrade Fitline.") from None
+    return release
+
+
+def load_releases(course: Course) -> dict[str, Release]:
+    return {lesson: load_release(course, lesson) for lesson in course.lessons}
+
+
+def load_masters(course: Course) -> dict[str, Master]:
+    return {lesson: release.masters[0] for lesson, release in load_releases(course).items()}

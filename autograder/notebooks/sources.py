@@ -1,0 +1,56 @@
+"""The instructor's own files that a release is made from, and whether they have changed since."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from autograder.course import Course
+from autograder.notebooks.master import flags_of
+from autograder.notebooks.release import Release
+
+HELPER = "fitline"  # the folder that each release writes beside the master, so that it runs
+_CLUTTER = ("__pycache__", "feedback")  # nbgrader leaves these out too
+
+
+def files_of(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()) if folder.is_dir() else ():
+        if not (path.name.startswith(".") or path.name in _CLUTTER or path.suffix == ".pyc"):
+            yield from files_of(path) if path.is_dir() else [path]
+
+
+def source_files(course: Course, lesson: str) -> list[Path]:
+    folder = course.source(lesson)
+    return [path for path in files_of(folder) if path.relative_to(folder).parts[0] != HELPER]
+
+
+def content_digest(path: Path) -> str:
+    """Running a notebook and saving it changes nothing that is released."""
+    content = path.read_bytes()
+    if path.suffix == ".ipynb":
+        with suppress(ValueError, KeyError, TypeError, AttributeError):
+            cells = json.loads(content)["cells"]
+            essence = [(c["cell_type"], "".join(c["source"]), flags_of(c)) for c in cells]
+            content = json.dumps(essence, sort_keys=True).encode()
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def made_from(course: Course, lesson: str, declared: Mapping[str, object]) -> dict[str, str]:
+    """The digest of each file, by its path in the course."""
+    declarations = (course.exercises / f"{name}.py" for name in declared)
+    paths = [*source_files(course, lesson), *filter(Path.is_file, declarations)]
+    return {path.relative_to(course.root).as_posix(): content_digest(path) for path in paths}
+
+
+def unreleased(course: Course, releases: Mapping[str, Release]) -> Iterator[str]:
+    """A line for each assignment whose files are no longer those that were released."""
+    for lesson, release in releases.items():
+        then = release.manifest.made_from
+        now = made_from(course, lesson, release.manifest.mistakes)
+        changed = sorted(path for path in {*then, *now} if then.get(path) != now.get(path))
+        if changed and course.source(lesson).is_dir():
+            yield (
+                f"{changed[0]} has changed since {lesson} was released, and grading goes by the "
+                f"release. To use the change, run {course.command('release', lesson)}."
+            )
