@@ -89,15 +89,15 @@ class Course:
         return self.root / "report.html"
 
     @cached_property
-    def _identity(self) -> tuple[int, str, list[str]]:
+    def _identity(self) -> tuple[int, str, list[str], list[str]]:
         try:
-            match json.loads(self.identity.read_bytes()):
+            match found := json.loads(self.identity.read_bytes()):
                 case {"format": int(version)} if version > FORMAT:
                     raise FitlineError(
                         f"{self.root} was made by a newer Fitline. Upgrade Fitline to open it."
                     )
                 case {"format": int(version), "secret": str(secret), "lessons": [*lessons]}:
-                    return version, secret, [str(lesson) for lesson in lessons]
+                    return version, secret, list(map(str, lessons)), found.get("known", [])
         except FileNotFoundError:
             raise self.damaged(self.identity, "is missing") from None
         except ValueError:
@@ -117,8 +117,17 @@ class Course:
         """The ids of the assignments that have been released."""
         return self._identity[2]
 
-    def set_lessons(self, lessons: Iterable[str], secret: str = "") -> None:
+    @property
+    def known(self) -> set[str]:
+        """With those that were left out or deleted. Any other lesson of Fitline's is new."""
+        return {*self.lessons, *self._identity[3]}
+
+    def set_lessons(
+        self, lessons: Iterable[str], secret: str = "", known: Iterable[str] = ()
+    ) -> None:
+        """A `secret` starts the record afresh."""
         identity = {"format": FORMAT, "secret": secret or self.secret, "lessons": sorted(lessons)}
+        identity["known"] = sorted({*known, *(() if secret else self.known)})
         write_file(self.identity, json.dumps(identity, indent=1).encode())
         vars(self).pop("_identity", None)
 

@@ -1,6 +1,7 @@
 """Expands a lesson into nbgrader's source notebook, and that into the student's."""
 
 import hashlib
+import html
 import logging
 import re
 from collections import Counter
@@ -204,6 +205,19 @@ def prepared(master: NotebookNode, config: Config) -> NotebookNode:
 
 def student_version(solved: NotebookNode, config: Config) -> NotebookNode:
     return _through(_HIDE, solved, config)
+
+
+def headed(notebook: NotebookNode, lines: Sequence[str]) -> NotebookNode:
+    """With a cell on top that shows these lines, as plain text whatever they hold."""
+    if not lines:
+        return notebook
+    # Markdown leaves a one-line <div> alone, and a sign in a <span> of its own opens no formula.
+    shown = [re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(x, quote=False)) for x in lines]
+    text = "<br>".join([f"<b>{shown[0]}</b>", *shown[1:]])
+    cell = new_markdown_cell(f'<div class="tex2jax_ignore">{text}</div>', id="fitline-heading")
+    if notebook.nbformat_minor < 5:  # before cells had ids
+        del cell["id"]
+    return NotebookNode(notebook | {"cells": [cell, *notebook.cells]})
 
 
 def student_notebook(lesson: str) -> NotebookNode:

@@ -17,13 +17,14 @@ from traitlets.config.loader import Config, PyFileConfigLoader
 
 from autograder.authoring import declarations
 from autograder.authoring.editions import with_history
-from autograder.authoring.expansion import cells_for, marker_in, prepared, student_version
+from autograder.authoring.expansion import cells_for, headed, marker_in, prepared, student_version
 from autograder.course import Course
 from autograder.errors import FitlineError
+from autograder.gradebook.policy import load_outline
 from autograder.judge.job import seed_for
 from autograder.notebooks.master import TEST_PREFIX, flags_of
 from autograder.notebooks.release import Manifest, Release
-from autograder.notebooks.sources import made_from, source_files
+from autograder.notebooks.sources import content_digest, made_from, source_files
 from fitline.checking.pieces import function_in, pieces_of
 from solutions.frozen import Frozen
 
@@ -34,24 +35,15 @@ def _digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def stock_list(notebook: NotebookNode) -> list[list[str]]:
-    """Fitline's own lesson, as far as an upgrade needs it to tell what the instructor changed."""
-    return [[cell.id, cell_digest(cell)] for cell in notebook.cells]
-
-
-def cell_digest(cell: NotebookNode) -> str:
-    """The seed in a hidden test differs from course to course, and is no edit."""
-    source = re.sub(r"seed=\d+\)\n### END HIDDEN", "", cell.source).strip()
-    return _digest(cell.cell_type, source, float(flags_of(cell).get("points", 0)))
-
-
 @dataclass
 class Freezer:
     course: Course
     lesson: str
     previous: Release | None = None
     kept: Mapping[str, Frozen] | None = None  # checks to go by; by default the previous release's
-    stock: list[list[str]] | None = None  # likewise
+    stock: list[list[Any]] | None = None  # likewise
+    heading: list[str] | None = None  # by default the policy's
+    files: Mapping[str, bytes] | None = None  # in place of source/; exercises/ is then not read
 
     @cached_property
     def _seed(self) -> int:
@@ -59,20 +51,21 @@ class Freezer:
 
     def release(self) -> Release:
         folder = self.course.source(self.lesson)
-        paths = source_files(self.course, self.lesson)
-        if sum(path.stat().st_size for path in paths) > MAX_MB * 1e6:
-            raise FitlineError(f"{folder} is over the limit of {MAX_MB} MB for an assignment.")
-        masters = {p: _read(p) for p in paths if p.parent == folder and p.suffix == ".ipynb"}
+        files, heading = self._files(), self.heading
+        if heading is None:
+            heading = load_outline(self.course).heading(self.lesson)
+        notebooks = (p for p in files if p.parent == folder and p.suffix == ".ipynb")
+        masters = {path: read_master(path, files[path]) for path in notebooks}
         if not masters:
             raise FitlineError(f"{folder} holds no notebook.")
         checks = self._checks(masters)
         members = {f"checks/{name}.json": json.dumps(c).encode() for name, c in checks.items()}
-        for path in paths:
+        for path, content in files.items():
             name = path.relative_to(folder).as_posix()
-            members[f"{'source' if path in masters else 'release'}/{name}"] = path.read_bytes()
+            members[f"{'source' if path in masters else 'release'}/{name}"] = content
         graded = {name: hashlib.sha256(data).hexdigest() for name, data in members.items()}
         for path, master in masters.items():
-            solved, released = self._versions(path, master, checks)
+            solved, released = (headed(x, heading) for x in self._versions(path, master, checks))
             members[f"solved/{path.name}"] = nbformat.writes(solved).encode()
             members[f"release/{path.name}"] = nbformat.writes(released).encode() + b"\n"
             graded[f"source/{path.name}"] = _digest(*_graded_cells(solved))
@@ -80,11 +73,31 @@ class Freezer:
         manifest = Manifest(
             [path.stem for path in masters],
             mistakes={name: frozen["slugs"] for name, frozen in checks.items()},
-            made_from=made_from(self.course, self.lesson, checks),
+            made_from=self._made_from(files, checks),
             stock=stock,
+            heading=heading,
         )
         manifest = with_history(Release.of(self.lesson, manifest, members), self.previous)
         return sealed(self.lesson, replace(manifest, grading=_digest(graded)), members)
+
+    def _files(self) -> dict[Path, bytes]:
+        folder = self.course.source(self.lesson)
+        if self.files is not None:
+            return dict(sorted((folder / name, content) for name, content in self.files.items()))
+        paths = source_files(self.course, self.lesson)
+        if sum(path.stat().st_size for path in paths) > MAX_MB * 1e6:
+            raise FitlineError(f"{folder} is over the limit of {MAX_MB} MB for an assignment.")
+        return {path: path.read_bytes() for path in paths}
+
+    def _made_from(
+        self, files: Mapping[Path, bytes], checks: Mapping[str, Frozen]
+    ) -> dict[str, str]:
+        if self.files is None:
+            return made_from(self.course, self.lesson, checks)
+        root, before = self.course.root, self.previous.manifest.made_from if self.previous else {}
+        return before | {
+            p.relative_to(root).as_posix(): content_digest(p, c) for p, c in files.items()
+        }
 
     def _checks(self, masters: Mapping[Path, NotebookNode]) -> dict[str, Frozen]:
         """The course's own declaration comes first. Fitline's changes only by an upgrade."""
@@ -98,7 +111,8 @@ class Freezer:
         checks: dict[str, Frozen] = {}
         while names:
             own = [name for name in names if declarations.in_course(self.course, name)]
-            checks |= declarations.from_course(self.course, own, self._seed)
+            if self.files is None:
+                checks |= declarations.from_course(self.course, own, self._seed)
             for name in set(names) - checks.keys():
                 if name in kept:
                     checks[name] = kept[name]
@@ -145,11 +159,11 @@ def sealed(lesson: str, manifest: Manifest, members: Mapping[str, bytes]) -> Rel
     return Release.of(lesson, replace(manifest, digest=digest), members)
 
 
-def _read(path: Path) -> NotebookNode:
+def read_master(path: Path, content: bytes) -> NotebookNode:
     from nbgrader.nbgraderformat import MetadataValidator
 
     try:
-        notebook = nbformat.reads(path.read_text("utf-8-sig"), as_version=4)
+        notebook = nbformat.reads(content.decode("utf-8-sig"), as_version=4)
         return MetadataValidator().upgrade_notebook_metadata(notebook)
     except (ValueError, AttributeError, KeyError, nbformat.ValidationError) as error:
         raise FitlineError(f"{path} is no readable notebook: {str(error)[:200]}") from None

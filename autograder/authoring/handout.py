@@ -1,5 +1,6 @@
 """What goes to students beside a lesson's notebook, and the zip that holds it all."""
 
+import hashlib
 import io
 import json
 import shutil
@@ -7,7 +8,7 @@ import zipfile
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
-import fitline
+from autograder.authoring.helper_parts import installed_helper, parts_for
 from autograder.course import Course, write_file
 from autograder.notebooks.release import Release
 from autograder.notebooks.sources import HELPER, files_of
@@ -19,22 +20,26 @@ jupyterlab>=4.2
 matplotlib>=3.8
 numpy>=2.0
 """
+_PROMISED = "from fitline import check, diagnose, ready"  # students are told of these in any lesson
+
+
+def _checks(release: Release) -> dict[str, bytes]:
+    """The helper's files for this assignment's answers only."""
+    answers = [name for master in release.masters for name in master.exercises]
+    files = {f"tables/{name}.json": release.frozen(name)["visible"].encode() for name in answers}
+    lessons = {release.lesson: {"answers": answers, "given": []}} if answers else {}
+    return files | {"lessons.json": json.dumps(lessons).encode()}
 
 
 def helper_files(release: Release) -> dict[str, bytes]:
-    """The helper, with the checks for this assignment's answers only. None if it has no such."""
-    answers = [name for master in release.masters for name in master.exercises]
-    if not answers:
-        return {}
-    folder = Path(fitline.__path__[0])
-    files = {
-        path.relative_to(folder).as_posix(): path.read_bytes()
-        for path in files_of(folder)
-        if path.parent.name != "tables"
-    }
-    files |= {f"tables/{name}.json": release.frozen(name)["visible"].encode() for name in answers}
-    files["lessons.json"] = json.dumps({release.lesson: {"answers": answers, "given": []}}).encode()
-    return {f"{HELPER}/{name}": content for name, content in files.items()}
+    """What the assignment uses of the helper, which may be nothing."""
+    code = [c.source for master in release.masters for c in master.cells if c.kind == "code"]
+    scripts = (content for name, content in release.files("release") if name.endswith(".py"))
+    code += [content.decode(errors="replace") for content in scripts]
+    if any(master.exercises for master in release.masters):
+        code.append(_PROMISED)
+    parts = parts_for(code)
+    return parts | _checks(release) if "checking/table.py" in parts else parts
 
 
 def zipped(files: dict[str, bytes], executable: Collection[str] = ()) -> bytes:
@@ -54,21 +59,41 @@ def _fill(folder: Path, files: Mapping[str, bytes]) -> None:
     for path in list(files_of(folder)):
         if path.relative_to(folder).as_posix() not in files:
             path.unlink()
+    for inner in sorted(folder.rglob("*/"), reverse=True):
+        if not any(inner.iterdir()):
+            inner.rmdir()  # Python would import it, as an empty package
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def equip_master(course: Course, release: Release, say: Callable[[str], None]) -> None:
+    """Put the whole helper beside the master, so that any cell that is added to it runs."""
+    folder = course.source(release.lesson) / HELPER
+    if not (folder.is_dir() or helper_files(release)):
+        return
+    files, record = installed_helper() | _checks(release), folder / ".written"
+    ours = {_digest(content) for content in files.values()}
+    known = ours | set(record.read_text("utf-8").split() if record.exists() else ())
+    for path in list(files_of(folder)):
+        content, name = path.read_bytes(), path.relative_to(course.root / "source")
+        copy = course.root / "release" / name
+        if _digest(content) not in known and not (copy.is_file() and copy.read_bytes() == content):
+            kept = course.shelf / "source" / name
+            write_file(kept, content)
+            say(f"{path} is made by Fitline, so your changes to it were moved to {kept}.")
+    _fill(folder, files)
+    write_file(record, "\n".join(sorted(ours)).encode())
 
 
 def give_out(course: Course, release: Release, say: Callable[[str], None]) -> None:
     """Rebuild release/ and the hand-out, and the helper beside the master, from the release."""
-    lesson, helper = release.lesson, helper_files(release)
-    files, folder = dict(release.files("release")) | helper, course.root / "release" / lesson
-    for path in list(files_of(course.source(lesson) / HELPER)):
-        name = path.relative_to(course.source(lesson)).as_posix()
-        copy = folder / name
-        if copy.is_file() and path.read_bytes() not in (copy.read_bytes(), helper.get(name)):
-            kept = course.shelf / "source" / lesson / name
-            write_file(kept, path.read_bytes())
-            say(f"{path} is made by Fitline, so your changes to it were moved to {kept}.")
-    _fill(course.source(lesson) / HELPER, {n.partition("/")[2]: c for n, c in helper.items()})
-    _fill(folder, files)
+    lesson = release.lesson
+    helper = {f"{HELPER}/{name}": content for name, content in helper_files(release).items()}
+    files = dict(release.files("release")) | helper
+    equip_master(course, release, say)
+    _fill(course.root / "release" / lesson, files)
     # One folder for each lesson, so that a student can unpack them side by side.
     write_file(course.handout(lesson), zipped({f"{lesson}/{n}": c for n, c in files.items()}))
 

@@ -113,12 +113,15 @@ def _first_release(course: Course, lesson: str) -> Release:
     import nbformat
 
     from autograder.authoring.expansion import source_notebook
-    from autograder.authoring.freezing import Freezer, stock_list
+    from autograder.authoring.freezing import Freezer
     from autograder.authoring.lessons import lesson_ids
+    from autograder.authoring.stock import stock_of
 
     if any(course.source(lesson).glob("*.ipynb")) or lesson not in lesson_ids():
         return as_it_stands(course, lesson)
     notebook = source_notebook(lesson, seed_for(course.secret, lesson))
     _add(course.source(lesson) / "requirements.txt", REQUIREMENTS.encode())
     _add(course.master(lesson), nbformat.writes(notebook).encode())
-    return Freezer(course, lesson, stock=stock_list(notebook)).release()
+    return Freezer(
+        course, lesson, stock=stock_of(notebook.cells), heading=[course.root.name]
+    ).release()

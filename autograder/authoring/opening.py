@@ -7,7 +7,7 @@ import shutil
 import sqlite3
 import sys
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -29,9 +29,12 @@ def open_course(root: Path, say: Callable[[str], None] = _tell) -> Course:
 
 
 def migrate(course: Course, say: Callable[[str], None]) -> None:
-    """Hold the course's lock. Until the last step, it only adds files that format 1 ignores."""
+    """Hold the course's lock. Until the last step, it writes only files that format 1 ignores."""
     if course.format == FORMAT:
         return
+    from autograder.authoring.handout import equip_master
+    from autograder.authoring.stock import first_stock
+
     backup = course.identity.with_name("format-1")
     backup.mkdir(exist_ok=True)
     shutil.copy(course.identity, backup)
@@ -49,19 +52,22 @@ def migrate(course: Course, say: Callable[[str], None]) -> None:
         if not course.master(lesson).is_file():
             raise course.damaged(course.master(lesson), "is missing")
     for lesson in taught:
-        write_file(course.frozen(lesson), as_it_stands(course, lesson).content)
-    course.set_lessons(taught)
+        release = as_it_stands(course, lesson)
+        write_file(course.frozen(lesson), release.content)
+        equip_master(course, release, say)  # its hidden tests can't import the old helper
+    course.set_lessons(taught, known=first_stock())
     say(
         f"Migrated {course.root} to format {FORMAT}: it now keeps its own checks, so installing "
         f"another Fitline changes no grade. A backup of the old gradebook is in {backup}."
     )
 
 
-def as_it_stands(course: Course, lesson: str) -> Release:
+def as_it_stands(course: Course, lesson: str, heading: Sequence[str] = ()) -> Release:
     """A release of a master that has none, with the checks that its hand-out holds."""
     from autograder.authoring import declarations
     from autograder.authoring.editions import no_longer
-    from autograder.authoring.freezing import Freezer, sealed
+    from autograder.authoring.freezing import Freezer, read_master, sealed
+    from autograder.authoring.stock import likeliest_stock
     from autograder.judge.job import seed_for
     from solutions.frozen import from_table_alone
 
@@ -74,7 +80,11 @@ def as_it_stands(course: Course, lesson: str) -> Release:
             kept[name] = declarations.from_fitline(name, seed, visible)
         elif name in answers:
             kept[name] = from_table_alone(name, visible, answers[name])
-    release = Freezer(course, lesson, kept=kept).release()
+    path = course.master(lesson)
+    stock = likeliest_stock(
+        lesson, read_master(path, path.read_bytes()).cells if path.exists() else ()
+    )
+    release = Freezer(course, lesson, kept=kept, stock=stock, heading=list(heading)).release()
     held = list(_handed_out(course, lesson))
     earlier = {m.name: no_longer((c for h in held for c in h), m.cells) for m in release.masters}
     labels = [{cell.label for cell in cells} for cells in held]

@@ -39,7 +39,8 @@ class Manifest:
     removed: list[str] = field(default_factory=list)
     # By question: each wording that students may hold, with its options and their replies.
     wordings: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
-    stock: list[list[str]] = field(default_factory=list)  # Fitline's own cells: id and digest
+    stock: list[list[Any]] = field(default_factory=list)  # Fitline's own cells, as they came
+    heading: list[str] = field(default_factory=list)  # the course's name and the due date
 
     def slugs_of(self, name: str) -> set[str]:
         """The mistakes that any release has declared for it."""

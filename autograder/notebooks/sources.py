@@ -25,9 +25,8 @@ def source_files(course: Course, lesson: str) -> list[Path]:
     return [path for path in files_of(folder) if path.relative_to(folder).parts[0] != HELPER]
 
 
-def content_digest(path: Path) -> str:
+def content_digest(path: Path, content: bytes) -> str:
     """Running a notebook and saving it changes nothing that is released."""
-    content = path.read_bytes()
     if path.suffix == ".ipynb":
         with suppress(ValueError, KeyError, TypeError, AttributeError):
             cells = json.loads(content)["cells"]
@@ -40,7 +39,10 @@ def made_from(course: Course, lesson: str, declared: Mapping[str, object]) -> di
     """The digest of each file, by its path in the course."""
     declarations = (course.exercises / f"{name}.py" for name in declared)
     paths = [*source_files(course, lesson), *filter(Path.is_file, declarations)]
-    return {path.relative_to(course.root).as_posix(): content_digest(path) for path in paths}
+    return {
+        path.relative_to(course.root).as_posix(): content_digest(path, path.read_bytes())
+        for path in paths
+    }
 
 
 def unreleased(course: Course, releases: Mapping[str, Release]) -> Iterator[str]:

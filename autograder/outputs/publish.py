@@ -89,7 +89,23 @@ def _warnings(book: Book) -> list[str]:
         "login or e-mail address."
         for student in sorted(book.policy.named_students - book.students.keys())
     ]
-    return [*unreleased(book.course, book.releases), *strangers]
+    return [*unreleased(book.course, book.releases), *_stale_headings(book), *strangers]
+
+
+def _stale_headings(book: Book) -> list[str]:
+    stale = [
+        lesson
+        for lesson, release in book.releases.items()
+        if release.manifest.heading not in ([], book.policy.heading(lesson))
+        and book.course.source(lesson).is_dir()
+    ]
+    if not stale:
+        return []
+    return [
+        f"The course's name or the due date has changed since {', '.join(stale)} "
+        f"{'was' if len(stale) == 1 else 'were'} released. Grading goes by policy.toml. To show "
+        f"it in the hand-outs, run {book.course.command('release')}."
+    ]
 
 
 def _sound_files(book: Book) -> dict[Path, bytes]:

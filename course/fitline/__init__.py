@@ -1,6 +1,8 @@
 """The student's helper: checks, the house sales, plots and explorers."""
 
+import sys
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 # Loaded on first use, so that checking an answer never waits for matplotlib or the widgets.
@@ -13,8 +15,26 @@ _HOMES = {
 }
 __all__ = list(_HOMES)
 
+LEFT_OUT = Path(__file__).with_name("left-out.txt")  # the modules that a hand-out does without
+
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'fitline' has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)
+
+
+class _LeftOut:
+    """Python asks this last, about a module that it can't find."""
+
+    @staticmethod
+    def find_spec(name: str, path: object = None, target: object = None) -> None:
+        if name.startswith("fitline.") and name in LEFT_OUT.read_text("utf-8").split():
+            raise ImportError(
+                f"{name} was left out of this hand-out, as its notebook doesn't use it. Use it in "
+                "a lesson that does, or ask your instructor to add a cell that uses it."
+            )
+
+
+if LEFT_OUT.exists():
+    sys.meta_path.append(_LeftOut)

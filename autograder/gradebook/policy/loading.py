@@ -4,19 +4,20 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime, timedelta, tzinfo
 from typing import Any
 
 from autograder.course import Course
-from autograder.errors import FitlineError
+from autograder.errors import FitlineError, printable
 from autograder.gradebook.policy.rules import EVERY, LateRule, Points, Policy
 from autograder.gradebook.policy.values import Setting, suggestion
 from autograder.limits import Limits
 from autograder.notebooks.release import Release, load_release
 from fitline.checking.slugs import Slug
 
-SECTIONS = ("timezone", "late", "extensions", "credit", "limits", "lessons")
+SECTIONS = ("name", "timezone", "late", "extensions", "credit", "limits", "lessons")
 LESSON_KEYS = ("due", "points", "extensions")
 MAX_DAYS = 3650
 _ABSENT = Setting({})
@@ -39,21 +40,34 @@ def course_policy(course: Course, releases: Mapping[str, Release]) -> Policy:
         for name in (*manifest.mistakes, *manifest.former_mistakes):
             mistakes.setdefault(name, set()).update(manifest.slugs_of(name))
     removed = (name for manifest in manifests for name in manifest.removed)
-    names = Names(mistakes, {*withdrawn, *removed})
+    names = Names(mistakes, {*course.known, *withdrawn, *removed})
     points = {lesson: release.points for lesson, release in releases.items()}
     return load_policy(course, points, names)
 
 
 def load_policy(course: Course, points: Points, names: Names) -> Policy:
     """`points` are the defaults, and so also tell which lessons and exercises there are."""
-    try:
-        source = course.policy.read_bytes()
-        # A no-break space comes with text that is pasted from a web page, and can't be seen.
-        document = tomllib.loads(source.decode("utf-8-sig").replace("\xa0", " "))
-        policy = _policy(Setting(document), points, names.former)
+    with read_policy(course) as (document, source):
+        policy = _policy(Setting(document), course.root.name, points, names.former)
         if policy.credits:
             _check_mistakes(Setting(document["credit"], ("credit",)), names)
         return replace(policy, source=source)
+
+
+def load_outline(course: Course) -> Policy:
+    """Only the name, the dates and the limits, which can be read before anything is released."""
+    with read_policy(course) as (document, _):
+        return _outline(Setting(document).table(SECTIONS), course.root.name)
+
+
+@contextmanager
+def read_policy(course: Course) -> Iterator[tuple[dict[str, Any], bytes]]:
+    """The file, parsed and as it is. An error that is raised in the block gets the file's name."""
+    try:
+        source = course.policy.read_bytes()
+        # A no-break space comes with text that is pasted from a web page, and can't be seen.
+        yield tomllib.loads(source.decode("utf-8-sig").replace("\xa0", " ")), source
+        return
     except FileNotFoundError:
         raise FitlineError(
             f"{course.policy} is missing, and grades depend on it. Put it back, or run "
@@ -71,30 +85,37 @@ def load_policy(course: Course, points: Points, names: Names) -> Policy:
     raise FitlineError(f"{course.policy}: {problem}")
 
 
-def _policy(document: Setting, points: Points, former: Collection[str]) -> Policy:
-    top = document.table(SECTIONS)
+def _outline(top: Mapping[str, Setting], folder: str) -> Policy:
     zone = top["timezone"].zone() if "timezone" in top else None
+    lessons = {x: dict(section.items()) for x, section in top.get("lessons", _ABSENT).items()}
+    return Policy(
+        name=top["name"].line() if "name" in top else printable(folder),
+        limits=_limits(top.get("limits", _ABSENT)),
+        zone=zone,
+        deadlines={x: own["due"].moment(zone) for x, own in lessons.items() if "due" in own},
+    )
+
+
+def _policy(document: Setting, folder: str, points: Points, former: Collection[str]) -> Policy:
+    top = document.table(SECTIONS)
+    outline = _outline(top, folder)
     worth = {lesson: dict(defaults) for lesson, defaults in points.items()}
-    deadlines: dict[str, datetime] = {}
     extensions: dict[tuple[str, str], datetime | timedelta] = {
         (EVERY, student): _days(days) for student, days in _students(top.get("extensions", _ABSENT))
     }
     for lesson, section in _current(top.get("lessons", _ABSENT), points, former, "lesson"):
         settings = section.table(LESSON_KEYS)
-        if "due" in settings:
-            deadlines[lesson] = settings["due"].moment(zone)
         for name, value in _current(
             settings.get("points", _ABSENT), worth[lesson], former, "exercise"
         ):
             worth[lesson][name] = value.number()
         for student, value in _students(settings.get("extensions", _ABSENT)):
-            extensions[lesson, student] = _extension(value, deadlines.get(lesson), zone)
-    return Policy(
+            due = outline.deadlines.get(lesson)
+            extensions[lesson, student] = _extension(value, due, outline.zone)
+    return replace(
+        outline,
         worth=worth,
-        limits=_limits(top.get("limits", _ABSENT)),
-        zone=zone,
         late=_late_rule(top.get("late", _ABSENT)),
-        deadlines=deadlines,
         extensions=extensions,
         credits=dict(_credits(top.get("credit", _ABSENT))),
     )

@@ -26,6 +26,7 @@ class LateRule:
 class Policy:
     """A validated policy.toml, as `load_policy` makes it."""
 
+    name: str = ""  # of the course
     worth: Points = field(default_factory=dict)
     limits: Limits = field(default_factory=Limits)
     zone: tzinfo | None = None
@@ -61,6 +62,16 @@ class Policy:
         """The zone of an LMS's local times. With none set, the due date's own offset tells it."""
         due = self.deadlines.get(lesson)
         return self.zone or (due.tzinfo if due else None) or UTC
+
+    def heading(self, lesson: str) -> list[str]:
+        """The lines at the top of a hand-out."""
+        if lesson not in self.deadlines:
+            return [self.name]
+        zone = self.timezone_of(lesson)
+        return [
+            self.name,
+            f"Due {self.deadlines[lesson].astimezone(zone):%A %Y-%m-%d %H:%M} ({zone})",
+        ]
 
     def points(self, lesson: str, name: str) -> float:
         return self.worth[lesson][name]

@@ -10,6 +10,9 @@ _COURSE = """\
 ## This course's grading policy. Remove a line's "# " to use it. As it stands, nothing is due and
 ## a wrong answer earns nothing. A change applies at once, to graded work too.
 
+## Each hand-out shows this name, by default the folder's, and its due date, once it is released.
+# name = "Statistics 101"
+
 ## The zone of the dates below, and of the times in Blackboard's and Brightspace's file names.
 # timezone = "America/New_York"
 

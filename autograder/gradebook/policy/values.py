@@ -54,6 +54,11 @@ class Setting:
             raise self.wrong(f"a number {span}")
         return number
 
+    def line(self) -> str:
+        if isinstance(self.value, dict | list) or not str(self.value).strip():
+            raise self.wrong('some text in quotes, such as "Statistics 101"')
+        return " ".join(str(self.value).split())
+
     def zone(self) -> tzinfo:
         name = str(self.value).strip()
         try:

@@ -19,6 +19,8 @@ def answers_of_lesson(checked: Collection[str], defined: Collection[str]) -> lis
         own = sum(name in defined for name in lesson["answers"])
         return sum(name in checked for name in lesson["answers"]), own + given, given
 
+    if not lessons:
+        return []
     likeliest = max(lessons, key=evidence)
     return likeliest["answers"] if len(lessons) == 1 or any(evidence(likeliest)) else []
 

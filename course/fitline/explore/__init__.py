@@ -1,19 +1,26 @@
 """Figures to move. Each displays itself, and runs your own functions if you pass them."""
 
-from fitline.explore.batch_sizes import batches
-from fitline.explore.bending import network
-from fitline.explore.by_hand import fit_by_hand
-from fitline.explore.gap import closed_form
-from fitline.explore.one_house import chain_rule
-from fitline.explore.rates import learning_rate
-from fitline.explore.watch import training
+from importlib import import_module
+from typing import Any
 
-__all__ = [
-    "batches",
-    "chain_rule",
-    "closed_form",
-    "fit_by_hand",
-    "learning_rate",
-    "network",
-    "training",
-]
+# Loaded on first use, so that a hand-out needs only those of its lesson.
+_HOMES = {
+    "batches": "fitline.explore.batch_sizes",
+    "chain_rule": "fitline.explore.one_house",
+    "closed_form": "fitline.explore.gap",
+    "fit_by_hand": "fitline.explore.by_hand",
+    "learning_rate": "fitline.explore.rates",
+    "network": "fitline.explore.bending",
+    "training": "fitline.explore.watch",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'fitline.explore' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
