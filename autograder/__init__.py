@@ -1,1 +1,1 @@
-"""Builds the course and grades it: collect → intake → run → judge → record → report."""
+"""Builds the course and grades it: inbox → reading → sandbox → judge → gradebook → outputs."""

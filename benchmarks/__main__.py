@@ -15,6 +15,8 @@ PARTS: dict[str, Callable[[Workshop], Iterable[Row]]] = {
     "checks": studying.checks,
     "lessons": studying.lessons,
     "explorers": lambda _: explorers.measure(),
+    "endless": grading.endless_loops,
+    "release": grading.releasing,
     "sizes": grading.by_size,
     "lms": grading.through_an_lms,
     "nbgrader": grading.against_nbgrader,

@@ -12,7 +12,9 @@ from statistics import median
 
 from autograder.authoring.handout import zipped
 from autograder.course import Course
+from autograder.limits import Limits
 from autograder.outputs.tables import Csv
+from autograder.simulate import filled
 from benchmarks.classes import Workshop, cores
 from benchmarks.timing import FITLINE, NBGRADER, Row, seconds, seconds_and_megabytes, typical
 
@@ -109,6 +111,42 @@ def against_faster_nbgrader(shop: Workshop) -> Iterator[Row]:
         CLASS,
         _nbgrader(shop, LESSON, draws=False),
     )
+
+
+def endless_loops(shop: Workshop) -> Iterator[Row]:
+    """One notebook, whose training loop calls `step` for ever."""
+    took = {}
+    for name, body in (("right", None), ("endless", "while True: step(x, y, 0, 0, lr)")):
+        course = shop.new_course()
+        shop.hand_in(course, LESSON, 1)
+        [path] = course.root.glob("submitted/*/*/*.ipynb")
+        answer = {
+            "linear_regression": f"def linear_regression(x, y, lr=0.01, epochs=1):\n    {body}"
+        }
+        path.write_text(json.dumps(filled(json.loads(path.read_bytes()), answer if body else {})))
+        took[name] = _grade(course, 1)
+    more, limit = took["endless"] - took["right"], Limits().cpu_seconds
+    yield "an endless loop", f"{more:.1f} s more; {more / limit:.2f} times the CPU limit", ""
+
+
+def releasing(shop: Workshop) -> Iterator[Row]:
+    """One lesson, after a change to its prose."""
+    took = []
+    for plugins, steps in (
+        (True, [[*FITLINE, "release", ".", LESSON]]),
+        (
+            False,
+            [
+                [*NBGRADER, "generate_assignment", LESSON, "--force"],
+                [*NBGRADER, "validate", f"source/{LESSON}/{LESSON}.ipynb"],
+            ],
+        ),
+    ):
+        course = shop.new_course(plugins)
+        master = course.master(LESSON)
+        master.write_text(master.read_text("utf-8").replace("Recap", "Summary"), "utf-8")
+        took.append(sum(seconds(step, cwd=course.root) for step in steps))
+    yield "`release`, beside generating and validating", f"{took[0]:.1f} s", f"{took[1]:.1f} s"
 
 
 def by_size(shop: Workshop) -> Iterator[Row]:

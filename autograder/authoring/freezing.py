@@ -7,12 +7,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir
 from copy import deepcopy
 from dataclasses import asdict, dataclass, replace
+from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
+from nbgrader.coursedir import CourseDirectory
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from autograder.authoring import declarations
@@ -84,7 +86,12 @@ class Freezer:
         folder = self.course.source(self.lesson)
         if self.files is not None:
             return dict(sorted((folder / name, content) for name, content in self.files.items()))
-        paths = source_files(self.course, self.lesson)
+        ignored = CourseDirectory(config=self._config).ignore
+        paths = [
+            path
+            for path in source_files(self.course, self.lesson)
+            if not any(fnmatch(part, x) for part in path.relative_to(folder).parts for x in ignored)
+        ]
         if sum(path.stat().st_size for path in paths) > MAX_MB * 1e6:
             raise FitlineError(f"{folder} is over the limit of {MAX_MB} MB for an assignment.")
         return {path: path.read_bytes() for path in paths}
@@ -147,7 +154,7 @@ class Freezer:
 
     @cached_property
     def _config(self) -> Config:
-        """The instructor may have chosen other stubs or delimiters."""
+        """The instructor may have chosen other stubs or delimiters, or files to keep back."""
         if not self.course.config.is_file():
             return Config()
         return PyFileConfigLoader(str(self.course.config)).load_config()

@@ -117,3 +117,12 @@ def test_the_check_stops_an_endless_loop_and_shows_where(monkeypatch):
 def test_the_readme_shows_a_real_diagnosis():
     readme = (Path(__file__).parents[2] / "README.md").read_text("utf-8")
     assert str(verdict("return dw * len(x), db * len(x)")) in readme
+
+
+def test_what_only_an_older_numpy_lets_pass_is_wrong_there_too():
+    older = "Conversion of an array with ndim > 0 to a scalar is deprecated"
+    for line in (
+        "float(np.array([dw]))",
+        f"import warnings; warnings.warn({older!r}, DeprecationWarning)",
+    ):
+        assert verdict(f"{line}; return dw, db").mistake == "array-as-number"

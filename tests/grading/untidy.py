@@ -326,6 +326,11 @@ def cases():
             "another name",
         ),
         "truncated": Case(text[: len(text) // 2], status="ungradable", note="cut short"),
+        "saved-as-gbk": Case(
+            json.dumps(good(step=f"# 一步\n{STEP}"), ensure_ascii=False).encode("gbk", "replace"),
+            status="ungradable",
+            note="not saved as UTF-8",
+        ),
         "empty-file": Case(b"", status="ungradable", note="is empty"),
         "pdf": Case(b"%PDF-1.7\n\xe2\xe3", status="ungradable", note="PDF"),
         "html": Case(

@@ -26,13 +26,18 @@ def shown(notebook):
     return said
 
 
+def stopped_its_cell(output):
+    """IPython reports a misused magic as text, and not as an error."""
+    return output["output_type"] == "error" or "UsageError" in output.get("text", "")
+
+
 def test_a_tick_earns_its_points_and_a_plain_cross_earns_none(course):
     seen = {}
     for seed in SEEDS:
         lesson, notebook = edited_notebook(seed)
         run_all(notebook, ids=seed % 3 > 0)
         outputs = [output for cell in notebook["cells"] for output in cell.get("outputs", ())]
-        smooth = all(output["output_type"] != "error" for output in outputs)
+        smooth = not any(map(stopped_its_cell, outputs))
         seen[f"student-{seed:04}"] = shown(notebook), smooth
         classroom.hand_in(course, f"student-{seed:04}", lesson, notebook)
     classroom.grade(course)

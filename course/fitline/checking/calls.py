@@ -71,6 +71,8 @@ class Local:
 
     def run(self, calls: Sequence[Args]) -> list[Outcome]:
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+            # NumPy 2.4 refuses this, and the verdict must not depend on who has which NumPy.
+            warnings.filterwarnings("error", "Conversion of an array with ndim > 0")
             outcomes: list[Outcome] = []
             for args in calls:
                 outcomes.append(self._outcome(args))

@@ -88,7 +88,7 @@ _KNOWN = {
         "Python's lists and tuples don't do arithmetic item by item. Unpack the values, or make "
         "an array with `np.array`.",
     ),
-    r"arrays can be converted to Python scalars|setting an array element with a seq": Finding(
+    r"converted to Python scalars|ndim > 0 to a scalar|an array element with a seq": Finding(
         Slug.ARRAY_AS_NUMBER, "A whole array is used where one number is needed."
     ),
     r"truth value of an array": Finding(
