@@ -100,16 +100,36 @@ def learn(folder: Path, lab_options: tuple[str, ...], no_open: bool) -> None:
 
 @main.command()
 @click.argument("course", type=_FOLDER)
-def init(course: Path) -> None:
+@click.option("--lessons", metavar="ID,ID...", help="Only these. A course that exists gains them.")
+@click.option("--from", "old", metavar="OLD", type=_FOLDER, help="Start from last term's course.")
+def init(course: Path, lessons: str | None, old: Path | None) -> None:
     """Write an nbgrader course, with a hand-out for each lesson, or mend a damaged one."""
     from autograder.authoring.new_course import init_course
 
-    made = init_course(course, _say)
+    ids = [] if lessons is None else [x.strip() for x in lessons.strip(", ").split(",")]
+    count = len(init_course(course, _say, ids, old).lessons)
     _say(
-        f"{course} has {len(made.lessons)} lessons. Give them out in order from "
-        f"{course / 'handouts'}."
+        f"{course} has {count} {'lesson' if count == 1 else 'lessons'}. Give them out in order "
+        f"from {course / 'handouts'}."
     )
     _say(f"Due dates and points are set in {course / 'policy.toml'}.")
+
+
+@main.command()
+@click.argument("course", type=_FOLDER)
+def upgrade(course: Path) -> None:
+    """Bring in the installed Fitline's mended and new lessons, keeping your edits."""
+    from autograder.authoring.upgrading import upgrade_course
+    from autograder.pipeline import regrade
+
+    opened = _open(course)
+    outcome = upgrade_course(opened, _say)
+    regrade(opened, outcome.to_regrade, _say)
+    if outcome.failed:
+        raise FitlineError(
+            f"Not upgraded: {', '.join(outcome.failed)}. Mend what is named above, release it, "
+            "and upgrade again."
+        )
 
 
 @main.command()

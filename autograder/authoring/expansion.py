@@ -19,7 +19,7 @@ from autograder.authoring.lessons import Block, read_lesson
 from autograder.notebooks.master import TEST_PREFIX, WRITTEN_STUB
 from solutions.catalogue import source_of
 
-_METADATA = {
+KERNEL = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
@@ -168,7 +168,7 @@ def source_notebook(lesson: str, seed: int, with_outputs: bool = False) -> Noteb
             cells[-1].execution_count = 1
             cells[-1].metadata["tags"] = ["nbval-check-output"]
     cells += _closing_steps(lesson)
-    return new_notebook(cells=_finished(cells), metadata=deepcopy(_METADATA))
+    return new_notebook(cells=_finished(cells), metadata=deepcopy(KERNEL))
 
 
 def _finished(cells: list[NotebookNode]) -> list[NotebookNode]:

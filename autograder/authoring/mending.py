@@ -1,9 +1,12 @@
 """Mends a damaged course from its spare copies. What is replaced is set aside, never deleted."""
 
+import secrets
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
+from autograder.authoring.lessons import lesson_ids
+from autograder.authoring.stocking import has_master, restore_source, write_master
 from autograder.course import FORMAT, Course, write_file
 from autograder.errors import Damage
 from autograder.gradebook.database import connect
@@ -24,12 +27,13 @@ class Mender:
         if not self._gradebook_is_sound():
             self._restore_gradebook()
         try:
-            lessons = course.lessons
+            course.lessons  # noqa: B018
         except Damage:
-            anew = "with a new secret, so the next run grades everything again; marks are kept"
-            self._restore(course.identity, anew)
-            lessons = course.lessons if course.identity.exists() else []
-        for lesson in lessons:
+            self._restore_identity()
+        if not (course.root / "source").exists():  # nobody drops a lesson that way
+            for lesson in course.lessons:
+                course.source(lesson).mkdir(parents=True)
+        for lesson in course.lessons:
             self._mend_lesson(lesson)
         if not course.policy.exists():
             anew = "with no due dates, points or credit. Set yours again, or grades will change"
@@ -39,28 +43,50 @@ class Mender:
         if self.shelf.exists():
             self.say(f"What was replaced is in {self.shelf}.")
 
+    def _restore_identity(self) -> None:
+        course = self.course
+        anew = "with a new secret, so the next run grades everything again; marks are kept"
+        self._restore(course.identity, anew)
+        if not course.identity.exists():
+            released = (path.stem for path in course.frozen("*").parent.glob("*.zip"))
+            known = {*lesson_ids(), *released}
+            taught = [x for x in known if self._is_taught(x)]
+            if not (course.root / "source").exists():
+                taught += [x for x in known if course.handout(x).exists()]
+            course.set_lessons(set(taught or known), secrets.token_hex(16), known)
+
+    def _is_taught(self, lesson: str) -> bool:
+        handed_in = self.course.root.glob(f"submitted/*/{lesson}/")
+        return self.course.source(lesson).is_dir() or any(handed_in)
+
     def _mend_lesson(self, lesson: str) -> None:
         """A lesson whose whole folder is gone from source/ was deleted on purpose."""
         course, release = self.course, _sound_release(self.course, lesson)
         if not release and course.format == FORMAT:
             self._restore(course.frozen(lesson), "from the master as it now stands")
             release = _sound_release(course, lesson)
-        folder = course.source(lesson)
-        masters = list(folder.glob("*.ipynb"))
-        if not release:
-            taught = folder.is_dir() or any(course.root.glob(f"submitted/*/{lesson}/"))
-            if taught and not _is_notebook(course.master(lesson)):
-                self._set_aside(course.master(lesson))
-                self.say(
-                    f"{lesson}'s master is made anew from Fitline's, with no changes of yours."
-                )
-                folder.mkdir(parents=True, exist_ok=True)
-            return
-        for name, content in release.files("source") if folder.is_dir() else ():
-            if not _is_notebook(folder / name) and (folder / name in masters or not masters):
+        if release and course.source(lesson).is_dir():
+            self._restore_masters(release)
+        elif not release and lesson in lesson_ids() and self._is_taught(lesson):
+            self._renew_master(lesson)
+
+    def _restore_masters(self, release: Release) -> None:
+        """One that is missing beside others was deleted on purpose."""
+        folder = self.course.source(release.lesson)
+        if not has_master(self.course, release.lesson):
+            restore_source(self.course, release)
+            self.say(f"Restored source/{release.lesson} as it was last released.")
+        for name, content in release.files("source"):
+            if (folder / name).exists() and not _is_notebook(folder / name):
                 self._set_aside(folder / name)
                 write_file(folder / name, content)
-                self.say(f"Restored source/{lesson}/{name} as it was last released.")
+                self.say(f"Restored source/{release.lesson}/{name} as it was last released.")
+
+    def _renew_master(self, lesson: str) -> None:
+        if not _is_notebook(self.course.master(lesson)):
+            self._set_aside(self.course.master(lesson))
+            write_master(self.course, lesson)
+            self.say(f"{lesson}'s master is made anew from Fitline's, with no changes of yours.")
 
     def _gradebook_is_sound(self) -> bool:
         if not self.course.gradebook.is_file():

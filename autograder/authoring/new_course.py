@@ -1,22 +1,34 @@
 """`fitline init`: writes a standard nbgrader course. A sound file is never replaced."""
 
-import os
+import json
 import secrets
-from collections.abc import Callable
+from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from autograder.authoring.handout import REQUIREMENTS, give_out
+from alembic.script import ScriptDirectory
+from nbgrader.api import Gradebook
+from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy import make_url
+
+from autograder.authoring.handout import equip_master, give_out
+from autograder.authoring.lessons import lesson_ids
 from autograder.authoring.mending import Mender
-from autograder.authoring.opening import as_it_stands, migrate
+from autograder.authoring.next_term import NextTerm
+from autograder.authoring.opening import migrate
+from autograder.authoring.releasing import Say, assignments_in, commit
+from autograder.authoring.stocking import add_file, add_lesson, first_release
+from autograder.authoring.upgrading import on_offer
 from autograder.course import Course, write_file
 from autograder.errors import FitlineError
+from autograder.gradebook import open_book
 from autograder.gradebook.database import add_our_tables, connect
 from autograder.gradebook.entering import enter_releases
-from autograder.gradebook.policy import template
-from autograder.judge.job import seed_for
-from autograder.notebooks.release import Release, load_releases
+from autograder.gradebook.policy import load_outline, template
+from autograder.notebooks.release import load_releases
 
+_PARTS = ("nbgrader_config.py", "gradebook.db", "source", "release", "policy.toml")
 _COURSE_ID = "fitline"
 _CONFIG = f'''\
 from pathlib import Path
@@ -32,27 +44,40 @@ install(c)
 '''
 
 
-def _add(path: Path, content: bytes) -> None:
-    if not os.path.lexists(path):
-        write_file(path, content)
-
-
-def _new_gradebook(course: Course) -> None:
-    from alembic.script import ScriptDirectory
-    from nbgrader.api import Gradebook
-    from nbgrader.dbutil import ALEMBIC_DIR
-
-    # nbgrader would ask an `alembic` command for this, which is slow and may not be on PATH.
-    with patch("nbgrader.api.get_alembic_version", ScriptDirectory(ALEMBIC_DIR).get_current_head):
-        Gradebook(course.database_url, _COURSE_ID).close()
-    with connect(course) as db:
-        add_our_tables(db)
+def init_course(
+    root: Path, say: Say = print, lessons: Sequence[str] = (), old: Path | None = None
+) -> Course:
+    """Run on a course that exists, it mends what is damaged and adds these lessons."""
+    course = Course(root.resolve())
+    _check_place(course)
+    plan = course.identity.with_name("plan.json")  # only while a course is being started
+    begun = course.identity.exists() or any((course.root / name).exists() for name in _PARTS)
+    starting = plan.exists() or not begun
+    if old:
+        _check_last_term(Course.open(old), course, starting)
+    if plan.exists():
+        lessons, old = _resumed(plan, lessons, old)
+    last_term = Course.open(old) if old else None
+    _check_ids(lessons, course, last_term)
+    course.identity.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with course.locked():
+        if starting:
+            write_file(plan, json.dumps([lessons, last_term and str(last_term.root)]).encode())
+            _start(course, lessons, last_term, say)
+            plan.unlink(missing_ok=True)
+        else:
+            Mender(course, say).mend()
+            _complete(course, say)
+            for lesson in lessons:
+                if lesson not in course.lessons or not course.source(lesson).is_dir():
+                    add_lesson(course, lesson, say)
+        for line in on_offer(course) if last_term or not starting else ():
+            say(line)
+    return course
 
 
 def _check_place(course: Course) -> None:
-    from sqlalchemy import make_url
-
-    for name in ("nbgrader_config.py", "gradebook.db", "source", "release", "policy.toml"):
+    for name in _PARTS:
         if (course.root / name).exists() and not course.exists():
             raise FitlineError(
                 f"{course.root} already holds {name}, and is no Fitline course. "
@@ -67,61 +92,78 @@ def _check_place(course: Course) -> None:
         )
 
 
-def init_course(root: Path, say: Callable[[str], None] = print) -> Course:
-    """Run on a course that exists, it mends what is damaged and adds what is missing."""
-    course = Course(root.resolve())
-    _check_place(course)
-    existed = course.exists()
-    course.identity.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with course.locked():
-        if existed:
-            Mender(course, say).mend()
-        _add_what_is_missing(course, say)
-    return course
+def _check_last_term(old: Course, course: Course, starting: bool) -> None:
+    if not starting:
+        raise FitlineError(f"{course.root} is a course already. Give --from a new folder to fill.")
+    if course.root.is_relative_to(old.root):
+        raise FitlineError(f"{course.root} is inside last term's course. Choose another folder.")
+    load_outline(old)  # so that a bad policy stops it before anything is written
 
 
-def _add_what_is_missing(course: Course, say: Callable[[str], None]) -> None:
-    # These are slow to import, so not before the folder is known to be usable.
-    from autograder.authoring.lessons import lesson_ids
-    from autograder.authoring.releasing import commit
+def _check_ids(lessons: Sequence[str], course: Course, old: Course | None) -> None:
+    released = (path.stem for path in course.frozen("*").parent.glob("*.zip"))
+    choices = {*lesson_ids(), *(assignments_in(old) if old else released)}
+    if wrong := [lesson for lesson in lessons if lesson not in choices]:
+        raise FitlineError(
+            f"There is no lesson {', '.join(map(repr, wrong))}. "
+            f"Choose from: {', '.join(sorted(choices))}."
+        )
 
+
+def _resumed(
+    plan: Path, lessons: Sequence[str], old: Path | None
+) -> tuple[Sequence[str], Path | None]:
+    """What an `init` that was cut short was asked for, unless this one says otherwise."""
+    planned, folder = json.loads(plan.read_bytes())
+    return lessons or planned, old or (folder and Path(folder))
+
+
+def _start(course: Course, lessons: Sequence[str], old: Course | None, say: Say) -> None:
     if not course.identity.exists():
-        taught = [lesson for lesson in lesson_ids() if course.source(lesson).is_dir()]
-        course.set_lessons(taught or lesson_ids(), secrets.token_hex(16))
-        for lesson in course.lessons:
-            course.source(lesson).mkdir(parents=True, exist_ok=True)
-    _add(course.config, _CONFIG.encode())
-    (course.root / "submitted").mkdir(exist_ok=True)
+        course.set_lessons((), secrets.token_hex(16), lesson_ids())
+    fresh = set(lessons or (assignments_in(old) if old else lesson_ids()))
+    if old:
+        carried = sorted(fresh.intersection(assignments_in(old)))
+        NextTerm(old, course, say).carry_over(carried)
+        fresh.difference_update(carried)
+    course.set_lessons({*course.lessons, *fresh})
+    for lesson in fresh:
+        course.source(lesson).mkdir(parents=True, exist_ok=True)
+    _complete(course, say)
+
+
+def _complete(course: Course, say: Say) -> None:
+    """Make whatever the course's list of lessons calls for, and is missing."""
+    add_file(course.config, _CONFIG.encode())
+    for folder in ("source", "submitted"):
+        (course.root / folder).mkdir(exist_ok=True)
     if not course.gradebook.exists():
-        _new_gradebook(course)
-    unfrozen = [x for x in course.lessons if not course.frozen(x).exists()]
-    new = [_first_release(course, x) for x in unfrozen if course.source(x).is_dir()]
+        write_file(course.gradebook, _empty_gradebook())
     migrate(course, say)
-    course.set_lessons(x for x in course.lessons if x not in unfrozen or course.source(x).is_dir())
-    commit(course, new)
+    for lesson in course.lessons:
+        if course.source(lesson).is_dir() and not course.frozen(lesson).exists():
+            write_file(course.frozen(lesson), first_release(course, lesson).content)
+    course.set_lessons([lesson for lesson in course.lessons if course.frozen(lesson).exists()])
     releases = load_releases(course)
-    with connect(course) as db:
-        enter_releases(db, releases, again=True)
+    add_file(course.policy, template({x: each.points for x, each in releases.items()}).encode())
+    with open_book(course) as book:
+        enter_releases(book.db, releases, again=True)
+    commit(course, releases.values())
     for lesson, release in releases.items():
-        made = course.handout(lesson).exists() and (course.root / "release" / lesson).exists()
-        if course.source(lesson).is_dir() and not made:
+        if not course.source(lesson).is_dir():
+            continue
+        if course.handout(lesson).exists() and (course.root / "release" / lesson).exists():
+            equip_master(course, release, say)
+        else:
             give_out(course, release, say)
-    _add(course.policy, template({x: release.points for x, release in releases.items()}).encode())
 
 
-def _first_release(course: Course, lesson: str) -> Release:
-    import nbformat
-
-    from autograder.authoring.expansion import source_notebook
-    from autograder.authoring.freezing import Freezer
-    from autograder.authoring.lessons import lesson_ids
-    from autograder.authoring.stock import stock_of
-
-    if any(course.source(lesson).glob("*.ipynb")) or lesson not in lesson_ids():
-        return as_it_stands(course, lesson)
-    notebook = source_notebook(lesson, seed_for(course.secret, lesson))
-    _add(course.source(lesson) / "requirements.txt", REQUIREMENTS.encode())
-    _add(course.master(lesson), nbformat.writes(notebook).encode())
-    return Freezer(
-        course, lesson, stock=stock_of(notebook.cells), heading=[course.root.name]
-    ).release()
+def _empty_gradebook() -> bytes:
+    # nbgrader would ask an `alembic` command for this, which is slow and may not be on PATH.
+    version = ScriptDirectory(ALEMBIC_DIR).get_current_head
+    with TemporaryDirectory() as folder, patch("nbgrader.api.get_alembic_version", version):
+        scratch = Course(Path(folder))
+        Gradebook(scratch.database_url, _COURSE_ID).close()
+        with connect(scratch) as db:
+            add_our_tables(db)
+        return scratch.gradebook.read_bytes()

@@ -16,7 +16,7 @@ from autograder.authoring.lessons import lesson_ids
 from autograder.notebooks.master import flags_of
 
 Stock = list[list[Any]]  # a Trace of each cell, as a release stores it
-_SEED = re.compile(r"(?<=seed=)\d+(?=\)\n### END HIDDEN)")
+_SEED = re.compile(r"(?<=seed=)\d+(?=\)\n### END HIDDEN)")  # the course's own, and no edit
 _SKETCH = 24  # bytes
 
 
@@ -53,11 +53,6 @@ class Trace(NamedTuple):
 
 def stock_of(cells: Iterable[NotebookNode]) -> Stock:
     return [list(Trace.of(cell)) for cell in cells]
-
-
-def reseeded(source: str, seed: int) -> str:
-    """The seed in a hidden test is the course's, and no edit."""
-    return _SEED.sub(str(seed), source)
 
 
 @cache

@@ -1,5 +1,8 @@
 """The commented policy.toml that a new course starts with."""
 
+import json
+import re
+from collections.abc import Mapping
 from dataclasses import asdict
 
 from autograder.gradebook.policy.rules import Points
@@ -51,13 +54,34 @@ _LESSON = """
 """
 
 
-def template(points: Points) -> str:
-    """`points` are the defaults, by lesson and then by exercise or question."""
+def _dotted(*keys: str) -> str:
+    return ".".join(key if re.fullmatch(r"[\w-]+", key, re.A) else _value(key) for key in keys)
+
+
+def _value(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, default=str)
+
+
+def template(points: Points, settings: Mapping[tuple[str, ...], object] = {}) -> str:
+    """`points` are the defaults, by lesson and then by part. `settings` are by their keys."""
     limits = "\n".join(f"# {key} = {value:g}" for key, value in asdict(Limits()).items())
-    return _COURSE.format(limits=limits) + "".join(
-        _LESSON.format(
-            lesson=lesson,
-            points="\n".join(f"# points.{name} = {value:g}" for name, value in worth.items()),
-        )
-        for lesson, worth in points.items()
-    )
+    text = _COURSE.format(limits=limits)
+    for lesson, worth in points.items():
+        defaults = (f"# {_dotted('points', name)} = {value:g}" for name, value in worth.items())
+        text += _LESSON.format(lesson=_dotted(lesson), points="\n".join(defaults))
+    lines = text.split("\n")
+    for keys, value in settings.items():
+        _set(lines, keys, value)
+    return "\n".join(lines)
+
+
+def _set(lines: list[str], keys: tuple[str, ...], value: object) -> None:
+    """In place of its example if there is one, or else first in its table."""
+    depth = min(len(keys) - 1, 2 if keys[0] == "lessons" else 1)
+    start = lines.index(f"[{_dotted(*keys[:depth])}]") + 1 if depth else 0
+    key = _dotted(*keys[depth:])
+    for place in range(start, len(lines)):
+        if lines[place].startswith(f"# {key} = "):
+            lines[place] = f"{key} = {_value(value)}"
+            return
+    lines.insert(start, f"{key} = {_value(value)}")
