@@ -156,8 +156,8 @@ class Course:
     def submitted(self, student: str, lesson: str) -> Path:
         return self.root.joinpath("submitted", student, lesson)
 
-    def autograded(self, student: str, lesson: str) -> Path:
-        return self.root.joinpath("autograded", student, lesson, f"{lesson}.ipynb")
+    def autograded(self, student: str, lesson: str, notebook: str = "") -> Path:
+        return self.root.joinpath("autograded", student, lesson, f"{notebook or lesson}.ipynb")
 
     def feedback(self, student: str, lesson: str) -> Path:
         return self.root.joinpath("feedback", student, lesson, f"{lesson}.html")

@@ -5,9 +5,10 @@ import time
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
-from autograder.course import Course, write_file
+from autograder.course import TIMESTAMP, Course, write_file
 from autograder.errors import FitlineError
 from autograder.gradebook import Book, Facts, open_book
 from autograder.gradebook.changes import Change, forget_changes
@@ -94,7 +95,7 @@ def grade_course(
     with course.locked(), open_book(course) as book:
         moment = Setting(at, ("--at",)).moment(book.stated_policy.zone) if at else None
         delivery, terms = Delivery(paths, student, moment), inbox_terms(book.stated_policy)
-        inbox = receive(course, book.masters, delivery, terms)
+        inbox = receive(course, book.releases, delivery, terms)
         book.students = inbox.students
         hidden = tuple(str(path.resolve()) for path in (course.root, *paths))
         count = _Run(book, inbox, hidden, force, wanted).complete(scheduler)
@@ -115,12 +116,12 @@ class _Run:
         self.hidden, self.force, self.wanted = hidden, force, wanted
         self.stored: dict[tuple[str, str], Entry] = {}
         self.unreadable = set()
-        for lesson in book.masters:
+        for lesson in book.releases:
             for who, record in book.records(lesson).items():
                 self.stored[who, lesson] = Entry(who, lesson, record.facts, record.fingerprint)
-                if not record.result.answers:
+                if not record.result.graded:
                     self.unreadable.add((who, lesson))
-        self.unvisited = {(who, x) for x in book.masters for who in book.handed_in(x)}
+        self.unvisited = {(who, x) for x in book.releases for who in book.handed_in(x)}
         self.unvisited |= self.stored.keys()
         self.waiting: list[Entry] = []
         self.flushed = time.monotonic()
@@ -148,11 +149,12 @@ class _Run:
             if found.problem:
                 self._add(replace(entry, result=Result(problem=found.problem)))
                 continue
-            job = Job(book.releases[lesson], found.cells, book.policy.limits, self.hidden)
+            release, limits = book.releases[lesson], book.policy.limits
+            job = Job(release, found.notebooks, limits, self.hidden, modules=found.modules)
             entry, stored = replace(entry, fingerprint=job.fingerprint), self.stored.get(key)
             unchanged = stored and stored.fingerprint == entry.fingerprint
             if self.wanted(student, lesson) and (self.force or not unchanged):
-                yield entry, job
+                yield replace(entry, seen=not stored and _seen(book.course, *key)), job
             elif unchanged:
                 self._add(entry)
 
@@ -177,6 +179,16 @@ class _Run:
         self.waiting, self.flushed = [], time.monotonic()
 
 
+def _seen(course: Course, student: str, lesson: str) -> bool:
+    """Whether this is the work that plain nbgrader graded, which copies its time stamp."""
+    folders = course.autograded(student, lesson).parent, course.submitted(student, lesson)
+    if not folders[0].is_dir():
+        return False
+    stamps = (folder / TIMESTAMP for folder in folders)
+    graded, handed_in = (path.read_bytes() if path.is_file() else b"" for path in stamps)
+    return graded == handed_in
+
+
 def _facts(book: Book, found: Submission) -> Facts:
     where = found.student_id, found.lesson
     return Facts(
@@ -189,7 +201,7 @@ def _facts(book: Book, found: Submission) -> Facts:
         doubts=found.doubts,
         attempts=len(kept_attempts(book.course, *where)),
         files=book.files(*where),
-        notebook=cells_digest(found.cells),
+        notebook=cells_digest(chain(*found.notebooks.values())),
         checks=book.releases[found.lesson].manifest.grading,
     )
 

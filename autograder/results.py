@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+MAX_SHOWN = 20_000  # characters of one answer
+
 
 @dataclass(frozen=True)
 class Answer:
-    """The judge's finding on one exercise or concept question."""
+    """The judge's finding on one exercise, concept question or test."""
 
     exercise: str
     verdict: Literal["right", "wrong", "blank"]
@@ -14,6 +16,25 @@ class Answer:
     message: str = ""  # what happened and what to look at; plain text with `code` in backticks
     example: str = ""  # a visible input with the expected and the actual result, on several lines
     code: str = ""  # the student's own
+    share: float = 0.0  # of its points, that a test gave as partial credit
+
+    @property
+    def earned(self) -> float:
+        """The share of its points, before any credit that the policy gives for a mistake."""
+        return 1.0 if self.verdict == "right" else self.share
+
+
+@dataclass(frozen=True)
+class OwnCell:
+    """A cell as the student wrote it, for a marker to see among the master's."""
+
+    notebook: str
+    place: int  # of the master's cell that it stands for, or else that it is below
+    stands_in: bool
+    kind: str
+    source: str
+    printed: str = ""
+    figures: tuple[str, ...] = ()  # PNG, in base 64
 
 
 @dataclass(frozen=True)
@@ -27,6 +48,11 @@ class Result:
     problem: str = ""  # why it can't be graded; there are then no answers
     transient: bool = False  # the problem is the grader's own, so the next run tries again
     absent: tuple[str, ...] = ()  # the parts that the student's hand-out didn't have
+    cells: tuple[OwnCell, ...] = ()
+
+    @property
+    def graded(self) -> bool:
+        return not self.problem and self != Result()
 
 
 @dataclass(frozen=True)

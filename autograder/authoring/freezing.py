@@ -195,5 +195,7 @@ def _graded_cells(solved: NotebookNode) -> Iterator[Sequence[Any]]:
     """Prose is left out, and so are points, which the policy applies afterwards."""
     for cell in solved.cells:
         flags = {k: v for k, v in flags_of(cell).items() if k not in ("checksum", "points")}
+        if flags.get("grade") and not (flags.get("solution") or _checked(cell)):
+            flags["points"] = float(flags_of(cell)["points"])  # its partial credit is out of these
         if cell.cell_type == "code" or flags.get("grade") or flags.get("task"):
             yield flags, cell.source if cell.cell_type == "code" else ""

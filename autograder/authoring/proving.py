@@ -1,6 +1,5 @@
 """Tries a release before any student gets it."""
 
-import json
 import re
 from collections.abc import Iterator
 
@@ -8,8 +7,8 @@ from autograder.errors import FitlineError
 from autograder.judge.job import Job
 from autograder.judge.submission import grade_notebook
 from autograder.limits import Limits
-from autograder.notebooks.cells import Cell, read_notebook
-from autograder.notebooks.master import TEST_PREFIX, Master, flags_of
+from autograder.notebooks.cells import read_notebook
+from autograder.notebooks.master import TEST_PREFIX
 from autograder.notebooks.release import Release
 from autograder.reading.statements import statements_of
 from autograder.results import Result
@@ -29,17 +28,6 @@ def prove(release: Release, limits: Limits, hidden: tuple[str, ...]) -> None:
         raise FitlineError(f"{release.lesson} was not released, and nothing has changed:{lines}")
 
 
-def _solved(release: Release, master: Master) -> tuple[Cell, ...]:
-    """The hand-out with the master's answers in it."""
-    solved = json.loads(release.read(f"solved/{master.name}.ipynb"))["cells"]
-    answers = {flags_of(c)["grade_id"]: "".join(c["source"]) for c in solved if _is_answer(c)}
-    return tuple(c._replace(source=answers.get(c.label, c.source)) for c in master.cells)
-
-
-def _is_answer(cell: dict[str, object]) -> bool:
-    return bool(flags_of(cell).get("solution"))
-
-
 def _graded(job: Job) -> Result:
     result = grade_notebook(job)
     if result.problem:
@@ -48,18 +36,21 @@ def _graded(job: Job) -> Result:
 
 
 def _solved_faults(release: Release, limits: Limits, hidden: tuple[str, ...]) -> Iterator[str]:
-    [master] = release.masters
-    for answer in _graded(Job(release, _solved(release, master), limits, hidden)).answers:
+    notebooks = {master.name: release.model_answer(master) for master in release.masters}
+    result = _graded(Job(release, notebooks, limits, hidden, trial=True))
+    for answer in result.answers:
         if answer.verdict != "right":
-            said = " ".join(answer.message.split())
+            said = " ".join(f"{answer.message} {answer.example}".split())
             yield f"Your own solution doesn't pass `{answer.exercise}`: {said}"
+    yield from result.doubts
 
 
 def _blank_faults(release: Release, limits: Limits, hidden: tuple[str, ...]) -> Iterator[str]:
-    [master] = release.masters
-    for answer in _graded(Job(release, master.cells, limits, hidden)).answers:
-        if answer.verdict == "right" and release.points[answer.exercise]:
-            yield f"The blank hand-out already passes `{answer.exercise}`."
+    notebooks = {master.name: master.cells for master in release.masters}
+    for answer in _graded(Job(release, notebooks, limits, hidden, trial=True)).answers:
+        if answer.earned and release.points[answer.exercise]:
+            does = "passes" if answer.verdict == "right" else "earns partial credit in"
+            yield f"The blank hand-out already {does} `{answer.exercise}`."
 
 
 def _unsound_cells(release: Release) -> Iterator[str]:
@@ -67,13 +58,16 @@ def _unsound_cells(release: Release) -> Iterator[str]:
     for name in sorted({name for name in names if names.count(name) > 1}):
         yield f"`{name}` carries points twice. Remove the copy, or give it another id."
     for master in release.masters:
-        for cell in read_notebook(release.read(f"solved/{master.name}.ipynb")).cells:
+        for part in master.parts:
+            if part.kind == "test" and master.cells[part.place].kind != "code":
+                yield f"The test `{part.name}` is no code cell."
+        for cell in release.solved[master.name]:
             name = cell.label.removeprefix(TEST_PREFIX)
             statements = statements_of(cell.source) if cell.kind == "code" else ()
             if name != cell.label and name in master.exercises:
                 if not all(_CHECK_CELL.fullmatch(statement.text) for statement in statements):
                     yield f"Only the check of `{name}` counts in its cell. Give yours a test cell."
-            elif cell.label in master.points:
+            elif master.exercises and cell.label in master.points:
                 for asked in {name for statement in statements for name in statement.checks}:
                     yield (
                         f"The test `{cell.label}` calls `check`. That needs the id "
@@ -97,7 +91,7 @@ def _leaks(release: Release) -> Iterator[str]:
             yield f"{name} would go to students with a {mark[0]} line in it."
     squeezed = {name: _squeezed(text) for name, text in given.items()}
     for master in release.masters:
-        for solved, blank in zip(_solved(release, master), master.cells, strict=True):
+        for solved, blank in zip(release.model_answer(master), master.cells, strict=True):
             kept = set(blank.source.splitlines())
             lines = [
                 x for x in solved.source.splitlines() if x not in kept and not _MARKS.search(x)

@@ -21,7 +21,6 @@ from autograder.gradebook.records import Record
 from autograder.gradebook.sheet import Sheet
 from autograder.gradebook.spares import check_gradebook
 from autograder.inbox import Student, class_list
-from autograder.notebooks.master import Master
 from autograder.notebooks.release import Release, load_releases
 
 
@@ -34,10 +33,6 @@ class Book:
     releases: Mapping[str, Release]
     stated_policy: Policy  # which may name a student by login or e-mail address
     _digests: dict[tuple[str, str], str] = field(default_factory=dict)
-
-    @property
-    def masters(self) -> dict[str, Master]:
-        return {lesson: release.masters[0] for lesson, release in self.releases.items()}
 
     @cached_property
     def students(self) -> Mapping[str, Student]:
@@ -109,7 +104,7 @@ class Book:
             ledger.save()
 
     def _ledger(self, lesson: str, students: Collection[str] | None = None) -> Ledger:
-        sheet = Sheet(self.db, lesson)
+        sheet = Sheet(self.db, self.releases[lesson])
         if self.policy.worth[lesson].keys() - sheet.maxima.keys():
             raise self.course.damaged(self.course.gradebook, f"has lost cells of {lesson}")
         return Ledger(self.db, sheet, self.policy, lesson, students)

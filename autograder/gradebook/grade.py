@@ -9,7 +9,7 @@ from autograder.gradebook.digests import digest
 from autograder.gradebook.marks import Basis, query
 from autograder.gradebook.policy import Policy
 from autograder.gradebook.records import Record
-from autograder.results import Answer
+from autograder.results import Answer, OwnCell
 
 Status = Literal["graded", "needs_review", "pending", "ungradable", "missing"]
 
@@ -57,6 +57,7 @@ class Grade:
     student_notes: tuple[str, ...] = ()
     items: tuple[Item, ...] = ()
     in_doubt: bool = False  # the work itself is questioned, and not only a mark
+    cells: tuple[OwnCell, ...] = ()
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -77,7 +78,8 @@ def grade_of(record: Record, policy: Policy, comments: Mapping[str, str] | None 
         return replace(grade, instructor_notes=facts.doubts, student_notes=notes)
 
     items = [_item(record, name, policy, comments or {}) for name in policy.worth[lesson]]
-    if doubts := _open_doubts(record, policy, items):
+    doubts = _open_doubts(record, policy, items)
+    if doubts and items:
         items = _with_doubts(items, doubts, by_judge=bool(result.doubts))
     queries = tuple(dict.fromkeys(text for item in items for text in item.queries))
 
@@ -94,6 +96,7 @@ def grade_of(record: Record, policy: Policy, comments: Mapping[str, str] | None 
         student_notes=(*late, *facts.notes, *result.notes),
         items=tuple(items),
         in_doubt=bool(doubts),
+        cells=result.cells,
     )
 
 
@@ -167,9 +170,9 @@ def _item(record: Record, name: str, policy: Policy, comments: Mapping[str, str]
 
 
 def _share(answer: Answer, policy: Policy) -> float:
-    if answer.verdict == "wrong":
+    if answer.verdict == "wrong" and answer.mistake:
         return policy.credit(answer.exercise, answer.mistake)
-    return 1.0 if answer.verdict == "right" else 0.0
+    return answer.earned
 
 
 def _open_doubts(record: Record, policy: Policy, items: list[Item]) -> tuple[str, ...]:

@@ -28,6 +28,7 @@ class Entry:
     facts: Facts
     fingerprint: str = ""
     result: Result | None = None  # None keeps the result that is stored
+    seen: bool = False  # plain nbgrader graded this same work, so any marks were given for it
 
 
 class Ledger:
@@ -50,7 +51,7 @@ class Ledger:
         self.records = {
             student: self._with_marks(record)
             for student, record in self._stored.items()
-            if student in self._forms or not record.result.answers  # or a person removed it
+            if student in self._forms or not record.result.graded  # or a person removed it
         }
 
     def _with_marks(self, record: Record) -> Record:
@@ -72,14 +73,22 @@ class Ledger:
         return grade_of(self.records[student], self._policy, form.comments if form else None)
 
     def enter(self, entry: Entry) -> None:
-        before = self.records.get(entry.student_id) or self._with_marks(
-            Record(entry.student_id, self._lesson, Result())
-        )
+        before = self.records.get(entry.student_id) or self._first(entry)
         self.records[entry.student_id] = replace(
             before,
             result=entry.result or before.result,
             facts=entry.facts,
             fingerprint=entry.fingerprint,
+        )
+
+    def _first(self, entry: Entry) -> Record:
+        """With the marks from before Fitline graded it, which settle none of its doubts."""
+        record = Record(entry.student_id, self._lesson, Result())
+        if entry.seen and entry.result:
+            record = replace(record, result=entry.result, facts=entry.facts)
+        marks = self._with_marks(record).marks.items()
+        return replace(
+            record, marks={n: replace(m, basis=replace(m.basis, doubts=())) for n, m in marks}
         )
 
     def confirm(self, student: str, name: str, basis: Basis) -> None:

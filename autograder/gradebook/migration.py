@@ -46,7 +46,7 @@ def migrate(
 def _migrate_lesson(
     course: Course, db: sqlite3.Connection, release: Release, policy: Policy
 ) -> None:
-    lesson, sheet = release.lesson, Sheet(db, release.lesson)
+    lesson, sheet = release.lesson, Sheet(db, release)
     rows = db.execute(
         "SELECT student_id, fingerprint, result, standing FROM fitline_result WHERE lesson = ?",
         [lesson],
@@ -62,7 +62,7 @@ def _migrate_lesson(
             files = work_digest(course, student, lesson)
             checks, notebook = release.manifest.grading, cells_digest(graded)
             facts = replace(record.facts, files=files, notebook=notebook, checks=checks)
-            job = Job(release, graded, policy.limits)  # so that the result stands
+            job = Job(release, {lesson: graded}, policy.limits)  # so that the result stands
             record = replace(record, facts=facts, fingerprint=job.fingerprint if graded else "")
         if form := forms.get(student):
             marks = _marks(record, form, sheet, policy, standing["changed"])

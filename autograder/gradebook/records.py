@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from autograder.gradebook.marks import Basis, Mark
-from autograder.results import Answer, Result
+from autograder.results import Answer, OwnCell, Result
 
 
 @dataclass(frozen=True)
@@ -89,6 +89,9 @@ def fields(text: str) -> dict[str, Any]:
 def load_result(text: str) -> Result:
     found = fields(text)
     found["answers"] = tuple(Answer(**answer) for answer in found["answers"])
+    found["cells"] = tuple(
+        OwnCell(**cell | {"figures": tuple(cell["figures"])}) for cell in found.get("cells", ())
+    )
     return Result(**found)
 
 

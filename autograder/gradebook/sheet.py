@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from autograder.notebooks.master import TEST_PREFIX
+from autograder.notebooks.release import Release
 
 
 class Box(NamedTuple):
@@ -28,124 +28,139 @@ class Box(NamedTuple):
 class Form:
     """One student's submission, as formgrader has it."""
 
-    id: str  # of the submitted notebook
+    id: str  # of the submitted assignment
     timestamp: str | None = None
-    penalty: float | None = None
+    penalty: float = 0.0
+    pages: dict[str, str] = field(default_factory=dict)  # submitted notebooks' ids, by the master's
     boxes: dict[str, Box] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
 
 
-class Sheet:
-    """Cells go by the name of their answer. Use it within one transaction: Generate renews ids."""
+class _Cell(NamedTuple):
+    id: str
+    notebook: str  # its id
+    part: str
 
-    def __init__(self, db: sqlite3.Connection, lesson: str) -> None:
+
+class Sheet:
+    """Cells go by the name of their part. Use it within one transaction: Generate renews ids."""
+
+    def __init__(self, db: sqlite3.Connection, release: Release) -> None:
         self._db = db
-        ids: tuple[str | None, str | None] = db.execute(
-            "SELECT a.id, n.id FROM assignment a JOIN notebook n ON n.assignment_id = a.id "
-            "WHERE a.name = ? AND n.name = a.name",
-            [lesson],
-        ).fetchone() or (None, None)
-        self._assignment, self._notebook = ids
+        found = db.execute("SELECT id FROM assignment WHERE name = ?", [release.lesson]).fetchone()
+        self._assignment = found and found[0]
+        listed = db.execute(
+            "SELECT name, id FROM notebook WHERE assignment_id = ?", [self._assignment]
+        )
+        ids = dict(listed.fetchall())
+        self._notebooks = {ids[m.name]: m for m in release.masters if m.name in ids}
         self.maxima: dict[str, float] = {}  # as formgrader shows them
-        self._scored: dict[str, str] = {}  # cells' ids
-        self._commented: dict[str, str] = {}
-        for label, cell, kind, most in db.execute(
-            "SELECT c.name, c.id, c.type, coalesce(g.max_score, t.max_score) FROM base_cell c "
-            "LEFT JOIN grade_cells g ON g.id = c.id LEFT JOIN task_cells t ON t.id = c.id "
-            "WHERE c.notebook_id = ?",
-            [self._notebook],
-        ):
-            name = label.removeprefix(TEST_PREFIX)
-            if most is not None:
-                self._scored[name], self.maxima[name] = cell, most
-            if kind != "GradeCell":
-                self._commented[name] = cell
+        self._scored: dict[str, _Cell] = {}
+        self._commented: list[_Cell] = []
+        for notebook, master in self._notebooks.items():
+            for label, cell, kind, most in db.execute(
+                "SELECT c.name, c.id, c.type, coalesce(g.max_score, t.max_score) FROM base_cell c "
+                "LEFT JOIN grade_cells g ON g.id = c.id LEFT JOIN task_cells t ON t.id = c.id "
+                "WHERE c.notebook_id = ?",
+                [notebook],
+            ):
+                part = master.part_for(label)
+                if part and part.label == label and most is not None:
+                    self._scored[part.name] = _Cell(cell, notebook, part.name)
+                    self.maxima[part.name] = most
+                if kind != "GradeCell":
+                    self._commented.append(_Cell(cell, notebook, part.name if part else ""))
 
     def forms(self, students: Collection[str]) -> dict[str, Form]:
-        forms = {
-            student: Form(*columns)
-            for student, *columns in self._db.execute(
-                "SELECT a.student_id, n.id, a.timestamp, n.late_submission_penalty "
-                "FROM submitted_assignment a JOIN submitted_notebook n ON n.assignment_id = a.id "
-                "WHERE a.assignment_id = ? AND n.notebook_id = ? "
-                "AND a.student_id IN (SELECT value FROM json_each(?))",
-                [self._assignment, self._notebook, json.dumps(list(students))],
-            )
-        }
-        by_id = {form.id: form for form in forms.values()}
+        forms: dict[str, Form] = {}
+        for student, submission, timestamp, notebook, page, penalty in self._db.execute(
+            "SELECT a.student_id, a.id, a.timestamp, n.notebook_id, n.id, "
+            "total(n.late_submission_penalty) OVER (PARTITION BY a.id) "
+            "FROM submitted_assignment a JOIN submitted_notebook n ON n.assignment_id = a.id "
+            "WHERE a.assignment_id = ? AND a.student_id IN (SELECT value FROM json_each(?))",
+            [self._assignment, json.dumps(list(students))],
+        ):
+            forms.setdefault(student, Form(submission, timestamp, penalty)).pages[notebook] = page
+        by_id = {page: form for form in forms.values() for page in form.pages.values()}
         ids = json.dumps(list(by_id))
         # nbgrader indexes these tables by cell first.
         where = "WHERE cell_id = ? AND notebook_id IN (SELECT value FROM json_each(?))"
         for name, cell in self._scored.items():
-            for form, manual, extra, auto, flagged in self._db.execute(
+            for page, manual, extra, auto, flagged in self._db.execute(
                 "SELECT notebook_id, manual_score, extra_credit, auto_score, needs_manual_grade "
                 f"FROM grade {where}",
-                [cell, ids],
+                [cell.id, ids],
             ):
-                by_id[form].boxes[name] = Box(manual, extra or 0.0, auto, bool(flagged))
-        for name, cell in self._commented.items():
-            for form, text in self._db.execute(
+                by_id[page].boxes[name] = Box(manual, extra or 0.0, auto, bool(flagged))
+        for cell in self._commented:
+            for page, text in self._db.execute(
                 f"SELECT notebook_id, manual_comment FROM comment {where} AND manual_comment != ''",
-                [cell, ids],
+                [cell.id, ids],
             ):
-                by_id[form].comments[name] = text
+                comments = by_id[page].comments  # one test may be of several answers
+                comments[cell.part] = "\n".join(filter(None, (comments.get(cell.part), text)))
         return forms
 
     def add_form(self, student: str, name: str) -> Form:
-        """The rows that nbgrader's `add_submission` makes. `show` adds the score boxes."""
-        db, form = self._db, Form(new_id())
-        db.execute(
+        """The rows that nbgrader's `add_submission` makes. `show` adds the notebooks."""
+        self._db.execute(
             "INSERT OR IGNORE INTO student (id, last_name) VALUES (?, nullif(?, ''))",
             [student, name],
         )
-        db.execute(
+        key = [self._assignment, student]
+        self._db.execute(
             "INSERT OR IGNORE INTO submitted_assignment (id, assignment_id, student_id) "
             "VALUES (?, ?, ?)",
-            [new_id(), self._assignment, student],
+            [new_id(), *key],
         )
-        db.execute(
+        found = self._db.execute(
+            "SELECT id FROM submitted_assignment WHERE assignment_id = ? AND student_id = ?", key
+        )
+        return Form(found.fetchone()[0])
+
+    def _add_page(self, form: Form, notebook: str) -> None:
+        page = form.pages[notebook] = new_id()
+        self._db.execute(
             "INSERT INTO submitted_notebook (id, assignment_id, notebook_id, flagged) "
-            "SELECT ?, id, ?, 0 FROM submitted_assignment "
-            "WHERE assignment_id = ? AND student_id = ?",
-            [form.id, self._notebook, self._assignment, student],
+            "VALUES (?, ?, ?, 0)",
+            [page, form.id, notebook],
         )
-        db.executemany(
+        self._db.executemany(
             "INSERT INTO comment (id, notebook_id, cell_id) VALUES (?, ?, ?)",
-            [(new_id(), form.id, cell) for cell in self._commented.values()],
+            [(new_id(), page, cell.id) for cell in self._commented if cell.notebook == notebook],
         )
-        return form
 
     def show(
         self, form: Form, boxes: Mapping[str, Box], at: datetime | None, penalty: float
     ) -> None:
         """Write what differs. Of a box that is the automatic score and the flag, never the mark."""
+        for notebook in self._notebooks.keys() - form.pages.keys():
+            self._add_page(form, notebook)
+        changed = [(self._scored[n], box) for n, box in boxes.items() if box != form.boxes.get(n)]
         self._db.executemany(
             "INSERT INTO grade (id, notebook_id, cell_id, auto_score, needs_manual_grade) "
             "VALUES (?, ?, ?, ?, ?) ON CONFLICT (cell_id, notebook_id) DO UPDATE SET "
             "auto_score = excluded.auto_score, needs_manual_grade = excluded.needs_manual_grade",
-            [
-                (new_id(), form.id, self._scored[name], box.auto, box.flagged)
-                for name, box in boxes.items()
-                if box != form.boxes.get(name)
-            ],
+            [(new_id(), form.pages[c.notebook], c.id, box.auto, box.flagged) for c, box in changed],
         )
         if _sql_time(at) != form.timestamp:
             self._db.execute(
-                "UPDATE submitted_assignment SET timestamp = ? "
-                "WHERE id = (SELECT assignment_id FROM submitted_notebook WHERE id = ?)",
+                "UPDATE submitted_assignment SET timestamp = ? WHERE id = ?",
                 [_sql_time(at), form.id],
             )
-        if penalty != (form.penalty or 0):
+        if penalty != form.penalty:  # nbgrader adds up those of the notebooks
             self._db.execute(
-                "UPDATE submitted_notebook SET late_submission_penalty = nullif(?, 0) WHERE id = ?",
-                [penalty, form.id],
+                "UPDATE submitted_notebook SET late_submission_penalty = nullif(? * (id = ?), 0) "
+                "WHERE assignment_id = ?",
+                [penalty, min(form.pages.values()), form.id],
             )
 
     def show_terms(self, maxima: Mapping[str, float], due: datetime | None) -> None:
-        self._db.executemany(
-            "UPDATE grade_cells SET max_score = ? WHERE id = ?",
-            [(most, self._scored[n]) for n, most in maxima.items() if most != self.maxima[n]],
-        )
+        changed = [
+            (most, self._scored[n].id) for n, most in maxima.items() if most != self.maxima[n]
+        ]
+        for table in ("grade_cells", "task_cells"):
+            self._db.executemany(f"UPDATE {table} SET max_score = ? WHERE id = ?", changed)
         if due:
             self._db.execute(
                 "UPDATE assignment SET duedate = :due WHERE id = :id AND duedate IS NOT :due",

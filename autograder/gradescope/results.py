@@ -15,7 +15,7 @@ from autograder.gradebook.policy import course_policy
 from autograder.inbox import Delivery, receive
 from autograder.judge.job import Job
 from autograder.judge.submission import grade_notebook
-from autograder.notebooks.release import load_masters, load_releases
+from autograder.notebooks.release import load_releases
 from autograder.pipeline import inbox_terms
 from autograder.results import Answer, Result
 
@@ -35,16 +35,20 @@ def _test(item: Item, answer: Answer) -> dict[str, Any]:
     }
 
 
-def _earlier_score(root: Path) -> float:
-    """That of the last upload which got one. A run that failed got none, whatever it shows."""
+def _earlier(root: Path) -> dict[str, Any]:
+    """The last upload that got a score. A run that failed got none, whatever it shows."""
     metadata = root / "submission_metadata.json"
     said = json.loads(metadata.read_bytes()) if metadata.exists() else {}
     scored = [
-        (datetime.fromisoformat(upload["submission_time"]), float(upload["score"]))
+        upload
         for upload in said.get("previous_submissions") or ()
         if upload.get("score") is not None and not upload.get("autograder_error")
     ]
-    return max(scored)[1] if scored else 0.0
+    return max(scored, key=lambda u: datetime.fromisoformat(u["submission_time"]), default={})
+
+
+def _earlier_score(root: Path) -> float:
+    return float(_earlier(root).get("score", 0.0))
 
 
 def _ungradable(root: Path, problem: str) -> dict[str, Any]:
@@ -63,11 +67,11 @@ def _ungradable(root: Path, problem: str) -> dict[str, Any]:
 
 def results(root: Path, course: Course) -> dict[str, Any]:
     lesson = (root / "source" / "lesson.txt").read_text("utf-8")
-    releases, masters = load_releases(course), load_masters(course)
+    releases = load_releases(course)
     policy = course_policy(course, releases)
     folder = course.submitted(_STUDENT, lesson)
     shutil.copytree(root / "submission", folder, symlinks=True)
-    found = receive(course, masters, Delivery(), inbox_terms(policy)).submissions_of(_STUDENT)
+    found = receive(course, releases, Delivery(), inbox_terms(policy)).submissions_of(_STUDENT)
     submission = next(s for s in found if s.lesson == lesson)
     result = Result(problem=submission.problem)
     if not (result.problem or submission.worked) and _earlier_score(root):
@@ -75,7 +79,9 @@ def results(root: Path, course: Course) -> dict[str, Any]:
     if not result.problem:
         limits = replace(policy.limits, memory_mb=min(policy.limits.memory_mb, _MEMORY_MB))
         hidden = str(root / "source"), str(course.root)
-        job = Job(releases[lesson], submission.cells, limits, hidden, "nobody")
+        job = Job(
+            releases[lesson], submission.notebooks, limits, hidden, "nobody", submission.modules
+        )
         result = grade_notebook(job)
     if result.transient:
         sys.exit(result.problem)  # Gradescope then shows a failure of the autograder, and no score
@@ -83,7 +89,17 @@ def results(root: Path, course: Course) -> dict[str, Any]:
         return _ungradable(root, result.problem)
     notes = (*submission.doubts, *result.doubts, *submission.notes, *result.notes)
     items = grade_of(Record(_STUDENT, lesson, result), policy).items
-    return {"output": "\n".join(notes), "tests": [_test(i, i.answer) for i in items if i.answer]}
+    tests = {item.name: _test(item, item.answer) for item in items if item.answer}
+    missing = [m for m in releases[lesson].asked if m.name not in submission.notebooks]
+    for test in (_earlier(root).get("results") or {}).get("tests", ()):
+        if any(test.get("name") in master.points for master in missing):
+            tests[test["name"]] = test
+    if missing:
+        notes += ("A notebook that is missing keeps the points of your last upload, if any.",)
+    # Gradescope insists on a score or a test, and there is no test where all is marked by hand.
+    return {"output": "\n".join(notes), "tests": list(tests.values())} | (
+        {} if tests else {"score": 0}
+    )
 
 
 def main(root: Path) -> None:

@@ -13,6 +13,7 @@ from autograder.inbox.entries import Entry, set_aside
 from autograder.inbox.listing import Lister
 from autograder.inbox.receipt import Receipt
 from autograder.inbox.stamps import stamp_in
+from autograder.notebooks.release import Release
 from autograder.results import FileFate
 
 
@@ -31,6 +32,10 @@ class Attempt:
     @property
     def number(self) -> int:
         return int(self.folder.name)
+
+    @property
+    def release(self) -> Release:
+        return self.reader.releases[self.lesson]
 
     @property
     def copies(self) -> Sequence[Copy]:

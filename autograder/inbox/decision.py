@@ -1,6 +1,8 @@
-"""The one decision on which copy counts: which of a student's attempts, and which file in it."""
+"""The one decision on which copy counts: which of a student's attempts, and which file in it.
 
-import re
+It is made for each of a lesson's notebooks, as one may be handed in again without the others.
+"""
+
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -8,7 +10,7 @@ from autograder.inbox.attempt import Attempt
 from autograder.inbox.copies import Copy
 from autograder.inbox.names import is_notebook, may_hold_work
 from autograder.inbox.sorting import MAX_COPIES
-from autograder.notebooks.cells import Notebook
+from autograder.lms.ids import lesson_named
 from autograder.notebooks.recognition import Likeness
 
 _EARLIER_USED = "A later attempt is blank or unreadable, so an earlier one was graded."
@@ -39,6 +41,7 @@ class Choice:
     problem: str = ""
     rivals: Sequence[str] = ()  # the names of the lesson's other copies
     others: dict[str, str] = field(default_factory=dict)  # what each other file is
+    suspect: bool = False  # there is no copy, and another file may have been meant for one
 
     @property
     def answered(self) -> bool:
@@ -57,21 +60,44 @@ class Decision:
     passed_over: dict[Attempt, str]  # why each of them doesn't count
 
 
-def decide(attempts: Sequence[Attempt]) -> Decision:
-    """The latest attempt with work in it counts. One that came for another lesson only fills a gap.
+@dataclass(frozen=True)
+class Selection:
+    """The decisions on all of a lesson's notebooks."""
 
-    The attempts are given as they were collected.
-    """
+    attempt: Attempt  # the latest that any is taken from
+    decisions: dict[str, Decision]  # by the master's name
+
+
+def select(attempts: Sequence[Attempt]) -> Selection:
+    """The attempts are given as they were collected."""
+    names = [master.name for master in attempts[0].release.asked]
+    decisions = {}
+    for name in names:
+        holding = [a for a in attempts if _may_hold(a, name)] if len(names) > 1 else attempts
+        decisions[name] = _decide(holding or attempts, name)
+    used = [d.attempt for d in decisions.values() if d.choice.copy]
+    used = used or [decision.attempt for decision in decisions.values()]
+    latest = max(used, key=lambda a: (a.receipt.own, in_order(attempts).index(a)))
+    return Selection(latest, decisions)
+
+
+def _may_hold(attempt: Attempt, notebook: str) -> bool:
+    choice = _choose(attempt, notebook)
+    return bool(choice.copy) or choice.suspect
+
+
+def _decide(attempts: Sequence[Attempt], notebook: str) -> Decision:
+    """The latest attempt with work in it counts. One for another lesson only fills a gap."""
     timeline = in_order(attempts)
     own = [attempt for attempt in reversed(timeline) if attempt.receipt.own]
     preferred = own + [attempt for attempt in timeline if not attempt.receipt.own]
     choices = {}
     for attempt in preferred:
-        choices[attempt] = _choose(attempt)
+        choices[attempt] = _choose(attempt, notebook)
         if choices[attempt].worked:
             break
     winner = max(choices, key=lambda attempt: (choices[attempt].worked, choices[attempt].answered))
-    doubts = list(_doubts_on_order(timeline, winner, choices[winner]))
+    doubts = list(_doubts_on_order(timeline, winner, choices[winner], notebook))
     if own and winner is not own[0]:
         doubts += _doubts_on_passing_over(own[0], choices[own[0]], winner)
     reasons = {
@@ -114,9 +140,11 @@ def _doubts_on_passing_over(latest: Attempt, choice: Choice, winner: Attempt) ->
         yield _EARLIER_USED
 
 
-def _doubts_on_order(timeline: Sequence[Attempt], winner: Attempt, choice: Choice) -> Iterator[str]:
+def _doubts_on_order(
+    timeline: Sequence[Attempt], winner: Attempt, choice: Choice, notebook: str
+) -> Iterator[str]:
     def has_other_work(attempt: Attempt) -> bool:
-        found = _choose(attempt).likeness
+        found = _choose(attempt, notebook).likeness
         return bool(found and found.answers and choice.likeness and found.adds_to(choice.likeness))
 
     place, won = timeline.index(winner), winner.receipt
@@ -150,36 +178,47 @@ def _why_not(attempt: Attempt, tried: bool) -> str:
     return "Another attempt counts instead."
 
 
-def _choose(attempt: Attempt) -> Choice:
+def _choose(attempt: Attempt, notebook: str) -> Choice:
     """The most complete copy. There is doubt if another holds an answer that it doesn't."""
     lesson = attempt.lesson
     copies: list[tuple[Copy, Likeness]] = []
     rest, others = [], {}
+    names = attempt.release.manifest.notebooks
+    given = {path.rpartition("/")[2] for path in attempt.release.data_paths}
     for copy in sorted(attempt.copies, key=lambda copy: copy.name):
         found = copy.likeness(lesson)
-        if found and found.lesson == lesson:
+        if found and (found.lesson, found.notebook) == (lesson, notebook):
             copies.append((copy, found))
-            continue
-        what = f"is lesson {found.lesson}" if found else "holds no lesson of this course"
-        others[copy.name] = f"{copy.name} {copy.problem or what}."
-        rest.append(copy)
+        elif found and found.lesson == lesson:
+            others[copy.name] = f"{copy.name} is {found.notebook}."
+        elif copy.name.rpartition("/")[2] in given:
+            others[copy.name] = f"{copy.name} came with the hand-out, whose own copy is used."
+        else:
+            what = f"is lesson {found.lesson}" if found else "holds no lesson of this course"
+            others[copy.name] = f"{copy.name} {copy.problem or what}."
+            if lesson_named([copy.name.rpartition("/")[2]], names) in (None, notebook):
+                rest.append(copy)
     if len(copies) > MAX_COPIES:
         problem = f"It holds more than {MAX_COPIES} copies of the lesson, which is over the limit."
-        return Choice(problem=problem, others=others)
+        return Choice(problem=problem, others=others, suspect=True)
     promising = [others[copy.name] for copy in rest if _may_hold_the_work(copy)]
     if not copies:
-        causes = (promising or list(others.values()))[:5]
-        return Choice(problem=" ".join(causes) or "The folder is empty.", others=others)
+        causes = " ".join((promising or list(others.values()))[:5]) or "The folder is empty."
+        suspect = any(
+            copy.passes_for_notebook or copy.name.endswith((".pdf", ".html")) for copy in rest
+        )
+        return Choice(problem=causes, others=others, suspect=suspect)
     best, likeness = max(copies, key=lambda pair: _completeness(*pair))
     if promising and not likeness.answers:  # a blank copy then earns no zero
-        return Choice(problem=" ".join([*promising[:5], f"{best.name} is blank."]), others=others)
+        problem = " ".join([*promising[:5], f"{best.name} is blank."])
+        return Choice(problem=problem, others=others, suspect=True)
     rivals = {copy.name: found for copy, found in copies if copy is not best}
     notes = []
     if rivals:
         notes.append(
             f"{best.name} was graded as the most complete copy, and not {', '.join(rivals)}."
         )
-    elif best.name.rpartition("/")[2] != f"{lesson}.ipynb":
+    elif best.name.rpartition("/")[2] != f"{notebook}.ipynb":
         notes.append(f"{best.name} was recognised by its content.")
     doubts = [others[c.name] for c in rest if c.problem and c.size and is_notebook(c.name)]
     if differing := [name for name, found in rivals.items() if _competes(found, likeness)]:
@@ -187,13 +226,12 @@ def _choose(attempt: Attempt) -> Choice:
     if not likeness.certain:
         doubts.append(f"{best.name} is no copy of the hand-out, and may be other work.")
     assert best.notebook
-    doubts += _imported(best.notebook, rest)
     notes += best.notebook.repairs
     return Choice(best, likeness, tuple(notes), tuple(doubts), "", list(rivals), others)
 
 
 def _completeness(copy: Copy, found: Likeness) -> tuple[bool, int, bool, int]:
-    named = copy.name.rpartition("/")[2] == f"{found.lesson}.ipynb"
+    named = copy.name.rpartition("/")[2] == f"{found.notebook}.ipynb"
     return found.certain and bool(found.answers), len(found.answers), named, -copy.name.count("/")
 
 
@@ -208,13 +246,3 @@ def _may_hold_the_work(copy: Copy) -> bool:
     if copy.notebook:
         return any(cell.source.strip() for cell in copy.notebook.cells)
     return may_hold_work(copy.name)
-
-
-def _imported(notebook: Notebook, beside: Sequence[Copy]) -> Iterator[str]:
-    """A module that a cell writes is no loss, as the grader writes it too."""
-    for name in (copy.name.rpartition("/")[2] for copy in beside if copy.name.endswith(".py")):
-        code = "\n".join(cell.source for cell in notebook.cells if cell.kind == "code")
-        module = re.escape(name.removesuffix(".py"))
-        written = re.search(rf"%%(write)?file .*\b{module}\.py\b", code)
-        if re.search(rf"(from|import) +{module}\b", code) and not written:
-            yield f"It imports {name}, and only the notebook is run."

@@ -6,7 +6,14 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from autograder.inbox.entries import Entry
-from autograder.inbox.names import is_common, is_notebook, may_hold_work, stem, student_named
+from autograder.inbox.names import (
+    Lessons,
+    is_common,
+    is_notebook,
+    may_hold_work,
+    stem,
+    student_named,
+)
 from autograder.lms.ids import lesson_named
 
 
@@ -24,7 +31,7 @@ class Claim:
 class RosterLayout:
     """With a roster, a file is the student's whom the outermost part of its path names."""
 
-    lessons: Collection[str]
+    lessons: Lessons
     find: Callable[[str], str]  # the student who goes by a name, or ""
 
     def claims(self, entries: Sequence[Entry], above: Sequence[str]) -> Iterator[Claim]:
@@ -64,7 +71,7 @@ class RosterLayout:
 class GuessedLayout:
     """With no roster, any name that is neither a lesson's nor a common word may be a student's."""
 
-    lessons: Collection[str]
+    lessons: Lessons
 
     def claims(self, entries: Sequence[Entry], above: Sequence[str]) -> Iterator[Claim]:
         return self._descend(entries, 0, self.who(_own_folder(above, self.lessons)))
@@ -124,9 +131,7 @@ def _as_course(entries: Sequence[Entry], depth: int, who: Callable[[str], str]) 
         yield from (Claim("", inside, depth) for inside in (loose, files, *folders.values()))
 
 
-def names_within(
-    entries: Sequence[Entry], depth: int, lessons: Collection[str]
-) -> set[tuple[str, bool]]:
+def names_within(entries: Sequence[Entry], depth: int, lessons: Lessons) -> set[tuple[str, bool]]:
     """Names on the way to notebooks that could be students', and whether each is a folder's.
 
     Only one lesson's files count, as one student may well name each lesson's differently.
@@ -142,7 +147,7 @@ def names_within(
     return folders | max(files.values(), key=len, default=set())
 
 
-def _own_folder(above: Sequence[str], lessons: Collection[str]) -> str:
+def _own_folder(above: Sequence[str], lessons: Lessons) -> str:
     *parents, source = above
     only_a_lesson = lesson_named([source], lessons) and not student_named(source, lessons)
     return parents[-1] if parents and only_a_lesson else source

@@ -42,7 +42,8 @@ class Intake:
 
     @property
     def layout(self) -> Layout:
-        lessons = self.store.course.lessons
+        releases = self.store.reader.releases
+        lessons = {lesson: release.manifest.notebooks for lesson, release in releases.items()}
         if self.register.roster:
             return RosterLayout(lessons, self.register.find)
         return GuessedLayout(lessons)

@@ -1,10 +1,12 @@
 """What the name of an ordinary file or folder says: a lesson, a student, or nothing."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from autograder.course import STAMPS
 from autograder.lms.ids import lesson_named, mention, safe_text
+
+Lessons = Mapping[str, Collection[str]]  # each with the names of its notebooks
 
 _SUFFIX = re.compile(
     r"(\.ipynb)?\.(ipynb|json|txt|zip|pdf|html?|py|docx?|rar|7z|tar|tgz|tar\.gz)$", re.I
@@ -41,14 +43,16 @@ def stem(name: str) -> str:
     return _SUFFIX.sub("", name) or name
 
 
-def student_named(name: str, lessons: Collection[str]) -> str:
-    """What is left of a name without the lesson and the marks of a copy; "" if that is nobody."""
+def student_named(name: str, lessons: Lessons) -> str:
+    """What is left of a name without a lesson, a notebook and the marks of a copy; "" if nobody."""
     rest = _COPY.sub("", stem(name))
-    if lesson := lesson_named([rest], lessons):
-        before, after = mention(lesson).split(rest, maxsplit=1)
-        # "01-model-1" is a second copy, while "01-model-1234" is somebody's.
-        sides = (side for side in (before, after) if not re.fullmatch(r"\d", side))
-        rest = "-".join(side for side in sides if not is_common(side))
+    notebooks = sorted({x for own in lessons.values() for x in own} - lessons.keys())
+    for titles in (notebooks, lessons):
+        if title := lesson_named([rest], titles):
+            before, after = mention(title).split(rest, maxsplit=1)
+            # "01-model-1" is a second copy, while "01-model-1234" is somebody's.
+            sides = (side for side in (before, after) if not re.fullmatch(r"\d", side))
+            rest = "-".join(side for side in sides if not is_common(side))
     return "" if is_common(rest) else rest.strip()
 
 

@@ -1,5 +1,6 @@
 """Takes in a delivery, and then gives each student's submissions and each file's fate."""
 
+import re
 import shutil
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from datetime import datetime
 from autograder.course import TIMESTAMP, Course
 from autograder.errors import FitlineError
 from autograder.inbox.copies import Reader
-from autograder.inbox.decision import Decision, decide
+from autograder.inbox.decision import Selection, select
 from autograder.inbox.delivery import Delivery, Terms
 from autograder.inbox.dossier import Dossier
 from autograder.inbox.fates import fates_of
@@ -18,7 +19,7 @@ from autograder.inbox.stamps import follow_timezone, stamp_in
 from autograder.inbox.store import Store
 from autograder.inbox.students import Register, Student
 from autograder.notebooks.cells import Cell
-from autograder.notebooks.master import Master
+from autograder.notebooks.release import Release
 from autograder.results import FileFate
 
 
@@ -28,7 +29,8 @@ class Submission:
 
     student_id: str
     lesson: str
-    cells: tuple[Cell, ...]
+    notebooks: Mapping[str, tuple[Cell, ...]]  # by the master's name; one may be missing
+    modules: Mapping[str, str]  # the .py files beside them
     problem: str  # why it can't be graded
     worked: bool  # it is certainly this lesson, and not blank
     notes: tuple[str, ...]
@@ -52,11 +54,11 @@ class Inbox:
         """The student's folders in submitted/ don't change again once the first is given."""
         dossiers = dict(sorted(self._store.dossiers(student).items()))
         del self._store.opened[student]
-        decisions = [_settled(dossier) for dossier in dossiers.values()]
-        for dossier, decision in zip(dossiers.values(), decisions, strict=True):
-            self._filed.extend(fates_of(student, dossier, decision))
+        selections = [_settled(dossier) for dossier in dossiers.values()]
+        for dossier, selection in zip(dossiers.values(), selections, strict=True):
+            self._filed.extend(fates_of(student, dossier, selection))
             self._origins.update(*(a.receipt.origins.values() for a in dossier.attempts))
-            yield _submission(student, dossier, decision)
+            yield _submission(student, dossier, selection)
 
     @property
     def fates(self) -> list[FileFate]:
@@ -67,11 +69,11 @@ class Inbox:
 
 
 def receive(
-    course: Course, masters: Mapping[str, Master], delivery: Delivery, terms: Terms
+    course: Course, releases: Mapping[str, Release], delivery: Delivery, terms: Terms
 ) -> Inbox:
     """File the delivery in the course. The caller holds the course's lock."""
     register = Register(course, course_roster(course))
-    store = Store(course, Reader(course, masters, terms.notebook_mb), terms.zones)
+    store = Store(course, Reader(course, releases, terms.notebook_mb), terms.zones)
     scratch = store.reader.scratch
     shutil.rmtree(scratch, ignore_errors=True)  # what a killed run left
     try:
@@ -88,26 +90,58 @@ def receive(
     return Inbox(register.students(), store, fates)
 
 
-def _settled(dossier: Dossier) -> Decision:
-    decision = decide(dossier.attempts)
-    dossier.show(decision.attempt)
-    return decision
+def _settled(dossier: Dossier) -> Selection:
+    selection = select(dossier.attempts)
+    dossier.show(selection.attempt)
+    return selection
 
 
-def _submission(student: str, dossier: Dossier, decision: Decision) -> Submission:
-    receipt, choice = decision.attempt.receipt, decision.choice
+def _modules(selection: Selection) -> dict[str, str]:
+    """Under the names that they are imported by: Canvas numbers a file that it gets again."""
+    attempts = dict.fromkeys(
+        [*(d.attempt for d in selection.decisions.values()), selection.attempt]
+    )
+    found = {}
+    for copy in (copy for attempt in attempts for copy in attempt.copies):
+        name = re.fullmatch(r"(\w+)(-[\w-]+| ?\(\d+\))?\.py", copy.name.rpartition("/")[2])
+        if name and copy.code is not None:
+            found[f"{name[1]}.py"] = copy.code
+    return found
+
+
+def _remarks(selection: Selection) -> tuple[list[str], list[str]]:
+    """The notes and the doubts. A notebook that is missing beside others is both."""
+    notes, doubts = list[str](), list[str]()
+    any_graded = any(decision.choice.copy for decision in selection.decisions.values())
+    for name, decision in selection.decisions.items():
+        notes += decision.choice.notes
+        doubts += (*decision.attempt.receipt.doubts, *decision.doubts, *decision.choice.doubts)
+        if any_graded and not decision.choice.copy:
+            cause = decision.choice.problem if decision.choice.suspect else ""
+            notes.append(f"{name}.ipynb is missing. {cause}".strip())
+            doubts.append(f"{name}.ipynb was not graded, so its parts have no points yet.")
+        elif any_graded and decision.attempt is not selection.attempt:
+            notes.append(f"{name}.ipynb was taken from an earlier attempt.")
+    return notes, doubts
+
+
+def _submission(student: str, dossier: Dossier, selection: Selection) -> Submission:
+    receipt, (notes, doubts) = selection.attempt.receipt, _remarks(selection)
+    choices = {name: decision.choice for name, decision in selection.decisions.items()}
+    notebooks = {n: c.copy.notebook.cells for n, c in choices.items() if c.copy and c.copy.notebook}
     at = stamp_in(dossier.folder, dossier.zone)  # where the instructor may have corrected it
     local = receipt.local_time and datetime.fromisoformat(receipt.local_time)
     untouched = local and at and local.replace(tzinfo=dossier.zone).timestamp() == at.timestamp()
-    names = (a.receipt.name for a in (decision.attempt, *dossier.attempts) if not a.receipt.group)
+    names = (a.receipt.name for a in (selection.attempt, *dossier.attempts) if not a.receipt.group)
     return Submission(
         student,
         dossier.lesson,
-        cells=choice.copy.notebook.cells if choice.copy and choice.copy.notebook else (),
-        problem=choice.problem,
-        worked=choice.worked,
-        notes=receipt.notes + choice.notes,
-        doubts=tuple(dict.fromkeys(receipt.doubts + decision.doubts + choice.doubts)),
+        notebooks,
+        _modules(selection),
+        problem="" if notebooks else next(iter(choices.values())).problem,
+        worked=any(choice.worked for choice in choices.values()),
+        notes=(*receipt.notes, *notes),
+        doubts=tuple(dict.fromkeys(doubts)),
         name=next(filter(None, names), ""),
         late=receipt.late,
         submitted_at=at.timestamp() if at else None,

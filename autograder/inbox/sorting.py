@@ -48,15 +48,15 @@ def purpose_of(
 
     To an LMS, students often hand in all their lessons so far, so there only the last one counts.
     """
+    titles = {handin.upload.title for handin in download.handins}
+    named = lesson_named([download.title, *(titles if len(titles) == 1 else ())], lessons)
     seen = set()
     for handin, own in zip(download.handins, copies, strict=True):
-        found = [likeness for copy in own if (likeness := copy.likeness(None))]
+        found = [likeness for copy in own if (likeness := copy.recognised(named))]
         found.sort(key=lambda likeness: (bool(likeness.answers), lessons.index(likeness.lesson)))
         voting = found[-1:] if download.lms else found
         seen |= {(handin.upload.user, x.lesson, bool(x.answers)) for x in voting}
     votes = Counter(x for _, x, worked in seen if worked) or Counter(x for _, x, _ in seen)
-    titles = {handin.upload.title for handin in download.handins}
-    named = lesson_named([download.title, *(titles if len(titles) == 1 else ())], lessons)
     if named:
         votes[named] += 1
     most = max(votes.values(), default=0)
@@ -70,7 +70,8 @@ def purpose_of(
 def sort(
     handin: Handin, copies: Sequence[Copy], purpose: Purpose, lessons: Collection[str]
 ) -> Sorted:
-    recognised = [found for copy in copies if (found := copy.likeness(None))]
+    hint = handin.lesson or next(iter(purpose.lessons), None)
+    recognised = [found for copy in copies if (found := copy.recognised(hint))]
     worked = [found.lesson for found in recognised if found.answers]
     home = handin.lesson or _assignment(purpose, worked)  # what it was handed in for, if known
     beside = next(iter([*worked, *(found.lesson for found in recognised)]), None)

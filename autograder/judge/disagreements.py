@@ -11,7 +11,7 @@ from fitline.checking.pieces import digest, pieces_of
 from fitline.checking.ticks import Tick
 from fitline.checking.verdict import Verdict
 
-_WELL_KNOWN = frozenset(
+WELL_KNOWN = frozenset(
     "autograd jax keras numba pandas plotly polars scipy seaborn sklearn statsmodels sympy "  # noqa: SIM905
     "tensorflow torch".split()
 )
@@ -39,7 +39,7 @@ def doubts_about(verdict: Verdict, cells: Sequence[Cell]) -> Iterator[str]:
     here = f"Python {platform.python_version()} and NumPy {np.__version__}"
     outcome = verdict.message.partition("\n")[0].rstrip(".")
     library = failure.missing.partition(".")[0] if failure else ""
-    if failure and failure.kind == "ModuleNotFoundError" and library in _WELL_KNOWN:
+    if failure and failure.kind == "ModuleNotFoundError" and library in WELL_KNOWN:
         yield f"`{name}` needs {library}. Install it and grade with --force."
     elif same := _on_this_code(ticks, cells):
         there = f"Python {same[0].python} and NumPy {same[0].numpy}"

@@ -1,6 +1,7 @@
-"""All that is needed to grade one notebook, on this machine or on another."""
+"""All that is needed to grade one submission, on this machine or on another."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import find_spec
@@ -44,10 +45,12 @@ def seed_for(secret: str, lesson: str) -> int:
 @dataclass(frozen=True)
 class Job:
     release: Release
-    cells: tuple[Cell, ...]
+    notebooks: Mapping[str, tuple[Cell, ...]]  # by the master's name; one may be missing
     limits: Limits
     hidden: tuple[str, ...] = ()  # folders that student code must not read, wherever they are
     user: str | None = None  # who to run as, on a system where only that can confine
+    modules: Mapping[str, str] = field(default_factory=dict)  # the student's .py files
+    trial: bool = False  # of a release: the work is the instructor's own
     grader: str = field(default_factory=grader_version)
 
     @property
@@ -56,6 +59,8 @@ class Job:
         parts = [
             self.release.manifest.grading,
             repr(self.limits),
-            *(p for c in self.cells for p in (c.kind, c.source, c.label, repr(c.ticks))),
+            *(part for module in sorted(self.modules.items()) for part in module),
         ]
+        for name, cells in self.notebooks.items():
+            parts += [name, *(p for c in cells for p in (c.kind, c.source, c.label, repr(c.ticks)))]
         return hashlib.sha1("\0".join(parts).encode("utf-8", "replace")).hexdigest()

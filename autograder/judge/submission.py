@@ -1,25 +1,29 @@
 """`grade_notebook`: the one function behind `fitline grade`, nbgrader, Dask and Gradescope."""
 
+import re
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from autograder.errors import FitlineError
 from autograder.judge.disagreements import changed_after_its_tick, doubts_about
 from autograder.judge.exercise import Examiner, Trial
 from autograder.judge.job import Job, grader_version
+from autograder.judge.ordinary import Unfit, judge_ordinary
 from autograder.judge.self_test import self_test
+from autograder.notebooks.alignment import Placed, align, answer_to
 from autograder.notebooks.cells import Cell
-from autograder.notebooks.master import Master, Part
+from autograder.notebooks.master import WRITTEN_STUB, Master, Part
 from autograder.notebooks.release import Release
 from autograder.reading.work import take_work
-from autograder.results import Answer, Result
+from autograder.results import MAX_SHOWN, Answer, Result
 from autograder.sandbox.bench import Bench
 from autograder.sandbox.linux import sandbox_for
 from fitline.checking.table import Choices, Table, table_from
 from solutions.frozen import Checks
 
-_MAX_SHOWN = 20_000  # characters of one answer
+_UNDER_A_TASK = "(No cell was added below the task.)"
 
 
 @lru_cache(maxsize=32)
@@ -64,18 +68,25 @@ def _code_of(trial: Trial, master: Master) -> str:
     cells = [s.cell for s in steps if name in s.statement.binds or s.cell not in others]
     # With no function of this name, what they wrote in its cell is what a marker has to see.
     cells = cells or [s.cell for s in program.steps if s.theirs and s.cell.label == name]
-    return "\n\n".join(dict.fromkeys(cell.source for cell in cells))[:_MAX_SHOWN]
+    return "\n\n".join(dict.fromkeys(cell.source for cell in cells))[:MAX_SHOWN]
 
 
-def _grade(job: Job) -> Result:
-    release, checks = _opened(job.release)
-    master = release.masters[0]
-    absent = _absent(release, master, job.cells)
-    work = take_work(job.cells, master, absent)
+def _imported(cells: Sequence[Cell], modules: Iterable[str]) -> Iterator[str]:
+    """A module that a cell writes is no loss, as the grader writes it too."""
+    for name in modules:
+        code = "\n".join(cell.source for cell in cells if cell.kind == "code")
+        module = re.escape(name.removesuffix(".py"))
+        written = re.search(rf"%%(write)?file .*\b{module}\.py\b", code)
+        if re.search(rf"(from|import) +{module}\b", code) and not written:
+            yield f"It imports {name}, and only the notebook is run."
+
+
+def _declared(job: Job, checks: Checks, master: Master, absent: Sequence[str]) -> Result:
+    cells = job.notebooks[master.name]
+    work = take_work(cells, master, absent)
     sandbox = sandbox_for(job.hidden, job.user)
-    examiner = Examiner(
-        work, Bench(sandbox, job.limits), checks, _tables(release, checks, job.cells)
-    )
+    tables = _tables(job.release, checks, cells)
+    examiner = Examiner(work, Bench(sandbox, job.limits), checks, tables)
     try:
         trials = [examiner.judge(name) for name in master.exercises]
     finally:
@@ -91,14 +102,54 @@ def _grade(job: Job) -> Result:
             notes.append(f"What calls `{'` and `'.join(trial.lent)}` was tested with a right one.")
         if verdict.status != "right":
             self_test(sandbox, job.limits, master.exercises, checks)
-            doubts += doubts_about(verdict, job.cells)
-            if changed_after_its_tick(verdict, job.cells):
+            doubts += doubts_about(verdict, cells)
+            if changed_after_its_tick(verdict, cells):
                 notes.append(
                     f"The code of `{name}` changed after its ✓, and was graded as it was handed in."
                 )
-    written = {name: text[:_MAX_SHOWN] for name, text in work.written.items()}
+    doubts += _imported(cells, job.modules)
+    return Result(tuple(answers), notes=tuple(notes), doubts=tuple(doubts))
+
+
+def _written(placed: Sequence[Placed], master: Master, part: Part) -> str:
+    """Empty only if there is surely nothing to mark. A task may be about the whole notebook."""
+    cells = answer_to(placed, master, part.place)
+    if not cells and {part.place, part.place - 1}.isdisjoint(place for _, place in placed):
+        kind = master.cells[part.place].kind  # with the question gone, it could be anywhere
+        cells = [cell for cell, place in placed if place is None and cell.kind == kind]
+    text = "\n\n".join(cell.source for cell in cells).replace(WRITTEN_STUB, "").strip()
+    return text[:MAX_SHOWN] or (_UNDER_A_TASK if part.kind == "task" else "")
+
+
+def _findings(job: Job, checks: Checks, master: Master) -> Iterator[Result]:
+    marked = [part for part in master.parts if part.kind in ("written", "task")]
+    if master.name not in job.notebooks:
+        why = f"{master.name}.ipynb was not handed in."
+        lost = tuple(Answer(p.name, "blank", message=why) for p in master.parts if p not in marked)
+        yield Result(lost, {part.name: "" for part in marked})
+        return
+    cells, right = job.notebooks[master.name], []
+    absent, placed = _absent(job.release, master, cells), align(cells, master)
+    yield Result(written={p.name: _written(placed, master, p) for p in marked}, absent=absent)
+    if master.exercises:
+        yield (declared := _declared(job, checks, master, absent))
+        right = [answer.exercise for answer in declared.answers if answer.verdict == "right"]
+    if master.has_ordinary_cells:
+        yield judge_ordinary(job, master, placed, right, absent)
+
+
+def _grade(job: Job) -> Result:
+    release, checks = _opened(job.release)
+    job = replace(job, release=release)
+    found = [result for master in release.asked for result in _findings(job, checks, master)]
+    notes = [note for result in found for note in result.notes]
     return Result(
-        tuple(answers), written, tuple(dict.fromkeys(notes)), tuple(doubts), absent=absent
+        tuple(answer for result in found for answer in result.answers),
+        {name: text for result in found for name, text in result.written.items()},
+        tuple(dict.fromkeys(notes)) if release.parts else ("Nothing in it carries points.",),
+        tuple(dict.fromkeys(doubt for result in found for doubt in result.doubts)),
+        absent=tuple(name for result in found for name in result.absent),
+        cells=tuple(cell for result in found for cell in result.cells),
     )
 
 
@@ -115,6 +166,8 @@ def grade_notebook(job: Job) -> Result:
         return _grade(job)
     except FitlineError:
         raise
+    except Unfit as unfit:
+        return fault(str(unfit))
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
         return fault(f"{type(error).__name__} in {place.name}: {str(error)[:200]}")

@@ -51,11 +51,20 @@ def squashed(text: str) -> str:
 
 @cache
 def mention(lesson: str) -> re.Pattern[str]:
-    spaced = "[ _-]?".join(map(re.escape, lesson.split("-")))
-    return re.compile(rf"[ _+-]*(?<!\d){spaced}[ _+-]*", re.I)
+    """Of "hw1", also "HW 1" and "hw_01", but neither "hw10" nor "bhw1"."""
+    pieces = re.findall(r"\d+|[^\W\d_]+|[^\w\s-]", lesson) or [lesson]
+    if lesson[0].isdigit():
+        spaced = r"(?<!\d)" + "[ _-]?".join(map(re.escape, pieces))
+    else:
+        numbered = (f"0*{int(p)}" if p.isdecimal() else re.escape(p) for p in pieces)
+        end = "\\d" if lesson[-1].isdigit() else "[^\\W_]"
+        spaced = rf"(?<![^\W\d_]){'[ _-]?'.join(numbered)}(?!{end})"
+    return re.compile(rf"[ _+-]*{spaced}[ _+-]*", re.I)
 
 
 def lesson_named(parts: Iterable[str], lessons: Collection[str]) -> str | None:
-    """The lesson that the innermost of these names mentions."""
-    innermost_first = reversed(list(parts))
-    return next((x for p in innermost_first for x in lessons if mention(x).search(p)), None)
+    """The lesson that the innermost of these names mentions: "ps1-extra" before "ps1"."""
+    for part in reversed(list(parts)):
+        if named := [lesson for lesson in lessons if mention(lesson).search(part)]:
+            return max((lesson for lesson in named if named[0] in lesson), key=len)
+    return None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.master import WRITTEN_STUB, Master
@@ -38,9 +39,19 @@ class Writing:
     def answers(self, master: Master) -> dict[str, str]:
         """Those of the lesson's questions that were attempted, in their own cells or elsewhere."""
         found = {
-            name: self.functions.get(name) or self.cells.get(name, "") for name in master.points
+            name: self.functions.get(name) or self.cells.get(name, "") for name in _asked_in(master)
         }
         return {name: answer for name, answer in found.items() if answer}
+
+
+@lru_cache(maxsize=256)
+def _asked_in(master: Master) -> tuple[str, ...]:
+    """The labels of its answer cells, and the functions that these begin."""
+    cells = [
+        cell for cell, role in zip(master.cells, master.roles, strict=True) if role == "answer"
+    ]
+    functions = (name for c in cells if c.kind == "code" for name in _bodies(c.source.splitlines()))
+    return tuple(dict.fromkeys([*master.exercises, *(cell.label for cell in cells), *functions]))
 
 
 def _bodies(lines: Iterable[str]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """One notebook of a released assignment: what carries points, and which cells are the course's."""
 
 import json
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,14 +12,17 @@ from autograder.notebooks.cells import Cell, read_notebook
 TEST_PREFIX = "check_"  # a declared answer's points sit on the cell with this in front of its name
 WRITTEN_STUB = "YOUR ANSWER HERE"
 
+Role = Literal["answer", "test", "locked", "plain"]
+
 
 class Part(NamedTuple):
     """Something that carries points."""
 
-    name: str
+    name: str  # with its notebook and a slash in front, if another notebook has one of that name
     kind: Literal["declared", "test", "written", "task"]  # the last two are marked by a person
     label: str  # of the cell with the points
     points: float
+    place: int  # of that cell, counted from 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +32,7 @@ class Master:
     content: bytes  # as students get it: no solutions and no hidden tests
     declared: Collection[str] = ()  # the names that have a declaration
     earlier: Sequence[Cell] = ()  # what only older hand-outs have
+    shared: Collection[str] = ()  # the names of parts that another notebook has too
 
     @cached_property
     def document(self) -> dict[str, Any]:
@@ -50,20 +55,45 @@ class Master:
         return frozenset(cell.source.strip() for cell in self.known_cells)
 
     @cached_property
+    def roles(self) -> tuple[Role, ...]:
+        return tuple(_role(flags_of(cell)) for cell in self.document["cells"])
+
+    @cached_property
+    def place_by_label(self) -> dict[str, int]:
+        return {cell.label: place for place, cell in enumerate(self.cells) if cell.label}
+
+    @cached_property
+    def place_by_text(self) -> dict[str, int]:
+        """Of the texts, in any release, that only one cell has."""
+        older = ((self.place_by_label.get(cell.label), cell) for cell in self.earlier)
+        pairs = {(cell.source.strip(), place) for place, cell in (*enumerate(self.cells), *older)}
+        owners = Counter(text for text, _ in pairs)
+        return {text: p for text, p in pairs if text and owners[text] == 1 and p is not None}
+
+    @cached_property
     def parts(self) -> tuple[Part, ...]:
-        flagged = map(flags_of, self.document["cells"])
+        flagged = enumerate(map(flags_of, self.document["cells"]))
         return tuple(
-            self._part(flags) for flags in flagged if flags.get("grade") or flags.get("task")
+            self._part(f, place) for place, f in flagged if f.get("grade") or f.get("task")
         )
 
-    def _part(self, flags: dict[str, Any]) -> Part:
+    def _part(self, flags: dict[str, Any], place: int) -> Part:
         label, points = flags["grade_id"], float(flags["points"])
-        name = label.removeprefix(TEST_PREFIX)
+        name = f"{self.name}/{label}" if label in self.shared else label
         if flags.get("task") or flags.get("solution"):
-            return Part(label, "task" if flags.get("task") else "written", label, points)
-        if name != label and name in self.declared:
-            return Part(name, "declared", label, points)
-        return Part(label, "test", label, points)
+            return Part(name, "task" if flags.get("task") else "written", label, points, place)
+        if label.startswith(TEST_PREFIX) and label.removeprefix(TEST_PREFIX) in self.declared:
+            return Part(label.removeprefix(TEST_PREFIX), "declared", label, points, place)
+        return Part(name, "test", label, points, place)
+
+    def part_for(self, label: str) -> Part | None:
+        """The one on this cell. For an answer that carries no points, the one that tests it."""
+        if (place := self.place_by_label.get(label)) is None:
+            return None
+        own = [part for part in self.parts if part.label == label]
+        declared = [part for part in self.parts if part.name == label]
+        below = [part for part in self.parts if part.place > place]
+        return next(iter([*own, *declared, *below, *reversed(self.parts)]), None)
 
     @cached_property
     def points(self) -> dict[str, float]:
@@ -81,6 +111,14 @@ class Master:
         return tuple(part.name for part in self.parts if part.kind == "written")
 
     @cached_property
+    def has_ordinary_cells(self) -> bool:
+        """Whether it has more than Fitline's lessons do: declared answers, and written words."""
+        others = (p for p in self.parts if p.kind != "declared")
+        return not self.exercises or any(
+            p.kind != "written" or self.cells[p.place].kind == "code" for p in others
+        )
+
+    @cached_property
     def given(self) -> tuple[str, ...]:
         """The set-up and the earlier lessons' functions, which every answer may count on."""
         return tuple(
@@ -91,10 +129,22 @@ class Master:
             and not flags_of(cell)["grade"]
         )
 
+    def lacks(self, cell: Cell) -> bool:
+        """Whether the cell holds text that no release of this notebook has."""
+        return bool(text := cell.source.strip()) and text not in self.sources
+
     def prompt_of(self, label: str) -> str:
         """The text of the cell above this one."""
         position = [cell.label for cell in self.cells].index(label)
         return self.cells[position - 1].source.strip() if position else ""
+
+
+def _role(flags: dict[str, Any]) -> Role:
+    if flags.get("solution"):
+        return "answer"
+    if flags.get("grade"):
+        return "test"
+    return "locked" if flags.get("locked") or flags.get("task") else "plain"
 
 
 def flags_of(cell: dict[str, Any]) -> dict[str, Any]:

@@ -1,22 +1,26 @@
-"""Tells by its content which lesson a notebook is, whatever the file is called."""
+"""Tells by its content which notebook of which lesson a file is, whatever the file is called."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
+from autograder.notebooks.alignment import align
 from autograder.notebooks.answers import Writing
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.master import Master
 
 _LEAST_CELLS = 2  # of a lesson's own; one could be chance
 _LEAST_NAMES = 3  # a whole set of fewer names could be any homework's
+_LEAST_FIT = 0.5
 
 
 @dataclass(frozen=True)
 class Likeness:
-    """A notebook, taken as one lesson."""
+    """A notebook, taken as one of a lesson's."""
 
     lesson: str
+    notebook: str  # the master's name
     answers: Mapping[str, str]
     functions: Mapping[str, str]  # all that the student wrote, helpers too
     cells: int  # how many of the lesson's own it has
@@ -32,57 +36,104 @@ class Likeness:
 
 
 class Recogniser:
-    def __init__(self, masters: Mapping[str, Master]) -> None:
+    def __init__(self, masters: Sequence[Master]) -> None:
         self.masters = masters
         # A cell is known by its text, or by its label if another release words it differently.
         # An answer's label is no evidence, as any course may have a cell called "mse".
         # Nor is the text of a given cell, which is a right answer to an earlier lesson.
-        self._sources = _owners(
-            {x: m.sources - {"", *map(str.strip, m.given)} for x, m in masters.items()}
-        )
+        ours = [master for master in masters if master.exercises]
+        self._sources = _owners({m: m.sources - {"", *map(str.strip, m.given)} for m in ours})
         self._labels = _owners(
-            {x: {c.label for c in m.known_cells} - {"", *m.points} for x, m in masters.items()}
+            {m: {c.label for c in m.known_cells} - {"", *m.points} for m in ours}
         )
-        self._given = {c.label for m in masters.values() for c in m.cells if c.source in m.given}
-        self._given.discard("")
+        self._given = {c.label for m in ours for c in m.cells if c.source in m.given} - {""}
 
     def likenesses(self, cells: Sequence[Cell]) -> list[Likeness]:
-        """One for each lesson of which the notebook has cells or answers, in the course's order."""
-        shared: Counter[str] = Counter()
+        """One for each master of which the notebook has cells or answers, in the course's order."""
+        cells = list(dict.fromkeys(cells))
+        ours = self._with_declarations(cells)
+        texts, labels = {cell.source.strip() for cell in cells}, {cell.label for cell in cells}
+        fits = {m: _fit(m, texts, labels) for m in self.masters if not m.exercises}
+        best = max(fits.values(), default=0.0)
+        if best > _LEAST_FIT:
+            theirs = {m: _ordinary(m, cells, whole=True) for m, fit in fits.items() if fit == best}
+            ours = {m: found for m, found in ours.items() if found.cells >= _LEAST_CELLS}
+        elif any(found.whole for found in ours.values()):
+            theirs = {}
+        else:
+            theirs = {m: found for m in fits if (found := _ordinary(m, cells, whole=False)).answers}
+        both = ours | theirs
+        return [both[master] for master in self.masters if master in both]
+
+    def _with_declarations(self, cells: Sequence[Cell]) -> dict[Master, Likeness]:
+        shared: Counter[Master | None] = Counter()
         theirs = []
-        for cell in dict.fromkeys(cells):
+        for cell in cells:
             source = cell.source.strip()
-            shared[self._sources.get(source) or self._labels.get(cell.label, "")] += 1
+            shared[self._sources.get(source) or self._labels.get(cell.label)] += 1
             if source not in self._sources and cell.label not in self._given:
                 theirs.append(cell)
         writing = Writing.of(theirs)
-        answers = {lesson: writing.answers(master) for lesson, master in self.masters.items()}
-        whole = {x for x, m in self.masters.items() if _is_whole(m, shared[x], answers[x])}
-        return [
-            Likeness(
-                lesson,
-                answers[lesson],
+        answers = {master: writing.answers(master) for master in self.masters if master.exercises}
+        whole = {master for master in answers if _is_whole(master, shared[master], answers[master])}
+        return {
+            master: Likeness(
+                master.lesson,
+                master.name,
+                answers[master],
                 writing.functions,
-                shared[lesson],
-                whole=lesson in whole,
-                certain=lesson in whole if whole else shared[lesson] >= _LEAST_CELLS,
+                shared[master],
+                whole=master in whole,
+                certain=master in whole if whole else shared[master] >= _LEAST_CELLS,
             )
-            for lesson in self.masters
-            if answers[lesson] or shared[lesson] >= _LEAST_CELLS
-        ]
+            for master in answers
+            if answers[master] or shared[master] >= _LEAST_CELLS
+        }
 
 
-def likeliest(likenesses: Sequence[Likeness], meant: str | None) -> Likeness | None:
+def _fit(master: Master, texts: set[str], labels: set[str]) -> float:
+    """How much of an instructor's own notebook is there, from 0 to 1.
+
+    Such notebooks share headers, stubs and labels like "q1", so no single cell tells.
+    """
+    same = {master.place_by_text.get(text) for text in texts}
+    given, answers = [], []
+    for place, (cell, role) in enumerate(zip(master.cells, master.roles, strict=True)):
+        labelled = bool(cell.label) and cell.label in labels
+        if role == "answer":
+            answers.append(float(labelled))
+        elif (text := cell.source.strip()) and (text in texts or place in same):
+            given.append(1.0)
+        elif text:
+            given.append(0.5 if labelled else 0.0)
+    return max(fmean(given or [0.0]), fmean([*given, *answers] or [0.0]))
+
+
+def _ordinary(master: Master, cells: Sequence[Cell], whole: bool) -> Likeness:
+    """In a copy of the hand-out, an answer may be in any cell that was added or has no label."""
+    writing = Writing.of(cell for cell in cells if cell.source.strip() not in master.sources)
+    answers = writing.answers(master)
+    for cell, place in align(cells, master) if whole else ():
+        text = cell.source.strip()
+        is_work = place is None or master.roles[place] == "answer"
+        if is_work and cell.label not in answers and master.lacks(cell):
+            answers[text] = text
+    return Likeness(master.lesson, master.name, answers, writing.functions, 0, whole, whole)
+
+
+def likeliest(likenesses: Sequence[Likeness], meant: str | None, file: str = "") -> Likeness | None:
     """What the notebook is, if it was handed in for the lesson `meant`.
 
     Names alone make it that lesson and no other. Of two lessons in one notebook the later is
-    taken, as students paste earlier work above their own.
+    taken, as students paste earlier work above their own. Only between notebooks that are
+    just as alike does the name of the `file` decide.
     """
 
-    def weight(likeness: Likeness) -> tuple[bool, bool, bool, bool, bool, int]:
+    def weight(likeness: Likeness) -> tuple[int, ...]:
         worked, asked = bool(likeness.answers), likeness.lesson == meant
-        cells = 0 if likeness.whole else likeness.cells
-        return worked and likeness.whole, worked and asked, likeness.whole, worked, asked, cells
+        cells, named = 0 if likeness.whole else likeness.cells, likeness.notebook in file
+        kind = worked and likeness.whole, worked and asked, likeness.whole, worked, asked
+        return *kind, cells, named and likeness.notebook != likeness.lesson
 
     fitting = [x for x in likenesses if x.certain or (x.lesson == meant and x.answers)]
     return max(reversed(fitting), key=weight, default=None)
@@ -95,9 +146,9 @@ def _is_whole(master: Master, cells: int, answers: Mapping[str, str]) -> bool:
     return answered == asked >= _LEAST_NAMES
 
 
-def _owners(marks: Mapping[str, frozenset[str] | set[str]]) -> dict[str, str]:
-    """The lesson that has each mark, or "" where several have it."""
-    owners: dict[str, str] = {}
-    for lesson, own in marks.items():
-        owners |= {mark: "" if mark in owners else lesson for mark in own}
+def _owners(marks: Mapping[Master, frozenset[str] | set[str]]) -> dict[str, Master | None]:
+    """The master that has each mark, or None where several have it."""
+    owners: dict[str, Master | None] = {}
+    for master, own in marks.items():
+        owners |= {mark: None if mark in owners else master for mark in own}
     return owners

@@ -13,14 +13,15 @@ import io
 import json
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from autograder.course import Course
 from autograder.errors import FitlineError
-from autograder.notebooks.cells import Cell
+from autograder.notebooks.cells import Cell, read_notebook
 from autograder.notebooks.master import Master, Part
 
 _MANIFEST = "release.json"
@@ -89,7 +90,7 @@ class Release:
 
     @cached_property
     def masters(self) -> tuple[Master, ...]:
-        return tuple(
+        masters = tuple(
             Master(
                 self.lesson,
                 name,
@@ -99,6 +100,37 @@ class Release:
             )
             for name in self.manifest.notebooks
         )
+        names = Counter(name for master in masters for name in master.points)
+        shared = {name for name, count in names.items() if count > 1}
+        return tuple(replace(master, shared=shared) for master in masters) if shared else masters
+
+    @cached_property
+    def asked(self) -> tuple[Master, ...]:
+        """The notebooks to hand in. One with no points, beside others, is only for reading."""
+        return tuple(master for master in self.masters if master.parts) or self.masters
+
+    @cached_property
+    def solved(self) -> dict[str, tuple[Cell, ...]]:
+        """By notebook, the master's cells with solutions and hidden tests, place for place."""
+        return {
+            m.name: read_notebook(self.read(f"solved/{m.name}.ipynb")).cells for m in self.masters
+        }
+
+    def model_answer(self, master: Master) -> tuple[Cell, ...]:
+        """The hand-out with the master's answers in it."""
+        cells = zip(master.cells, self.solved[master.name], master.roles, strict=True)
+        return tuple(solved if role == "answer" else given for given, solved, role in cells)
+
+    @cached_property
+    def data(self) -> dict[str, bytes]:
+        """What students get besides the notebooks, by path."""
+        return {path: self.read(f"release/{path}") for path in self.data_paths}
+
+    @cached_property
+    def data_paths(self) -> list[str]:
+        notebooks = {f"{name}.ipynb" for name in self.manifest.notebooks}
+        places = (member.partition("/") for member in self._archive.namelist())
+        return [path for top, _, path in places if top == "release" and path not in notebooks]
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
@@ -128,4 +160,6 @@ def load_releases(course: Course) -> dict[str, Release]:
 
 
 def load_masters(course: Course) -> dict[str, Master]:
-    return {lesson: release.masters[0] for lesson, release in load_releases(course).items()}
+    """Of the lessons that can be simulated: those that are one notebook, with declared answers."""
+    alone = (r.masters[0] for r in load_releases(course).values() if len(r.masters) == 1)
+    return {master.lesson: master for master in alone if master.exercises}

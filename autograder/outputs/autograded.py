@@ -9,13 +9,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from autograder.course import write_file
 from autograder.gradebook import Book, Grade
 from autograder.gradebook.digests import files_in
 from autograder.inbox.places import kept_attempts
 from autograder.notebooks.cells import Unreadable, check_size, read_notebook
-from autograder.notebooks.master import TEST_PREFIX, Master
+from autograder.notebooks.master import Master
 from autograder.outputs.pages import prose
-from autograder.results import Answer
+from autograder.results import Answer, OwnCell
 
 _SIGNS = {"right": "✓", "wrong": "✗", "blank": "…"}
 _MOST_CELLS, _MOST_SHOWN = 60, 20_000  # of what else was handed in; characters of one cell
@@ -23,19 +24,24 @@ _MOST_CELLS, _MOST_SHOWN = 60, 20_000  # of what else was handed in; characters 
 JsonCell = dict[str, Any]
 
 
-def autograded_notebook(book: Book, grade: Grade, warning: str = "") -> bytes:
+def write_autograded(book: Book, grade: Grade, warning: str = "") -> None:
+    for master in book.releases[grade.lesson].masters:
+        path = book.course.autograded(grade.student_id, grade.lesson, master.name)
+        write_file(path, _notebook(book, master, grade, warning))
+
+
+def _notebook(book: Book, master: Master, grade: Grade, warning: str) -> bytes:
     """What needs a decision comes first. Where the work is in doubt, the rest of it comes last."""
-    master = book.masters[grade.lesson]
-    rest = list(islice(_rest_of_work(book, master, grade), _MOST_CELLS)) if grade.in_doubt else []
+    rest = list(islice(_rest_of_work(book, grade), _MOST_CELLS)) if grade.in_doubt else []
     lines = [line for line in (warning, *grade.instructor_notes) if line]
     if rest:
         lines.append("What else the student wrote is at the foot of this page.")
     banner = [_cell(_banner(lines))] if lines else []
-    for number, cell in enumerate([*banner, *rest]):
-        cell["id"] = f"fitline-{number}"
-    cells = ",".join(
-        [*map(json.dumps, banner), *_lesson_cells(master, grade), *map(json.dumps, rest)]
-    )
+    body = list(_lesson_cells(master, grade))
+    for number, cell in enumerate([*banner, *body, *rest]):
+        if isinstance(cell, dict) and master.document.get("nbformat_minor", 0) >= 5:
+            cell.setdefault("id", f"fitline-{number}")
+    cells = ",".join(c if isinstance(c, str) else json.dumps(c) for c in (*banner, *body, *rest))
     others = json.dumps({key: value for key, value in master.document.items() if key != "cells"})
     return f'{{"cells": [{cells}], {others[1:]}'.encode()
 
@@ -46,25 +52,55 @@ def _as_json(master: Master) -> list[str]:
     return [json.dumps(cell) for cell in master.document["cells"]]
 
 
-def _lesson_cells(master: Master, grade: Grade) -> Iterator[str]:
-    changes: dict[str, JsonCell] = {}
-    points = {}
-    for item in grade.items:
-        box = TEST_PREFIX + item.name if item.answer else item.name
-        points[box] = item.max_points
+def _lesson_cells(master: Master, grade: Grade) -> Iterator[JsonCell | str]:
+    changes, below = _own_cells(master, grade)
+    items = {item.name: item for item in grade.items}
+    for part in master.parts:
+        item, cell = items[part.name], master.document["cells"][part.place]
+        change = changes.setdefault(part.place, {})
+        flags = cell["metadata"]["nbgrader"] | {"points": item.max_points}
+        change["metadata"] = cell["metadata"] | {"nbgrader": flags}
         if item.answer:
-            changes[item.name] = {"source": item.text} if item.text else {}
-            changes[box] = {"outputs": _outputs(item.answer)}
-        elif item.name in master.written:
-            changes[box] = {"source": _as_text(item.text or "(no answer)")}
-    for cell, known, plain in zip(
-        master.document["cells"], master.cells, _as_json(master), strict=True
+            change["outputs"] = _outputs(item.answer)
+        if part.kind == "declared" and item.text and part.name in master.place_by_label:
+            changes[master.place_by_label[part.name]] = {"source": item.text}
+        elif part.kind == "written" and cell["cell_type"] != "code" and "source" not in change:
+            elsewhere = any(own.source.strip() in item.text for own in grade.cells)
+            text = "(See the cells that the student added.)" if elsewhere else item.text
+            change["source"] = _as_text(text or "(no answer)")
+    yield from below[-1]
+    for place, (cell, plain) in enumerate(
+        zip(master.document["cells"], _as_json(master), strict=True)
     ):
-        change = changes.get(known.label, {})
-        if known.label in points:
-            flags = cell["metadata"]["nbgrader"] | {"points": points[known.label]}
-            change = change | {"metadata": cell["metadata"] | {"nbgrader": flags}}
-        yield json.dumps(cell | change) if change else plain
+        yield cell | changes[place] if place in changes else plain
+        yield from below.get(place, ())
+
+
+def _own_cells(
+    master: Master, grade: Grade
+) -> tuple[dict[int, JsonCell], dict[int, list[JsonCell]]]:
+    """By place: how the student changed the master's cell, and what they added below it."""
+    changes: dict[int, JsonCell] = {}
+    below: dict[int, list[JsonCell]] = {-1: []}
+    for own in grade.cells:
+        if own.notebook != master.name:
+            continue
+        content: JsonCell = {"source": _as_text(own.source)}
+        if own.kind == "code":
+            content = {"source": own.source, "outputs": _shown(own), "execution_count": None}
+        place = min(own.place, len(master.cells) - 1)  # a newer release may have fewer cells
+        if own.stands_in and place not in changes and own.kind == master.cells[place].kind:
+            changes[place] = content
+        else:
+            kind = "code" if own.kind == "code" else "markdown"
+            below.setdefault(place, []).append({"cell_type": kind, "metadata": {}} | content)
+    return changes, below
+
+
+def _shown(own: OwnCell) -> list[dict[str, Any]]:
+    text = [{"output_type": "stream", "name": "stdout", "text": own.printed}] if own.printed else []
+    figure = {"output_type": "display_data", "metadata": {}}
+    return [*text, *(figure | {"data": {"image/png": png}} for png in own.figures)]
 
 
 def _outputs(answer: Answer) -> list[dict[str, Any]]:
@@ -92,16 +128,18 @@ def _cell(html: str) -> JsonCell:
     return {"cell_type": "markdown", "metadata": {}, "source": html}
 
 
-def _rest_of_work(book: Book, master: Master, grade: Grade) -> Iterator[JsonCell]:
+def _rest_of_work(book: Book, grade: Grade) -> Iterator[JsonCell]:
     """File by file and latest first, the student's own cells that aren't yet shown. All as text."""
     course, where = book.course, (grade.student_id, grade.lesson)
     folders = [course.submitted(*where), *reversed(kept_attempts(course, *where))]
     shown = [f"\n{item.text.strip()}\n" for item in grade.items]
+    shown += [f"\n{own.source.strip()}\n" for own in grade.cells]
+    known = set[str]().union(*(master.sources for master in book.releases[grade.lesson].masters))
     for path in (path for folder in folders for path in files_in(folder)):
         own = [
             source
             for source in _sources(path, book.policy.limits.notebook_mb)
-            if source not in master.sources and not any(f"\n{source}\n" in s for s in shown)
+            if source not in known and not any(f"\n{source}\n" in s for s in shown)
         ]
         if own:
             name = escape(" ".join(str(path.relative_to(course.root)).split()))

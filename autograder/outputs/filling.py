@@ -82,7 +82,10 @@ def _choose(
         exact = [c for c in columns if wanted in titles(c)]
         fitting = exact or [c for c in columns if words(wanted) in map(words, titles(c))]
     else:
-        fitting = [c for c in columns if lesson_named([c.title], [lesson])] or columns
+        naming = [c for c in columns if lesson_named([c.title], [lesson])]
+        fitting = (
+            [c for c in naming if lesson_named([c.title], lessons) == lesson] or naming or columns
+        )
         other = lesson_named([fitting[0].title], lessons)
         if len(columns) == 1 and other and not lesson_named([fitting[0].title], [lesson]):
             raise FitlineError(

@@ -15,7 +15,7 @@ from autograder.gradebook.database import transaction
 from autograder.gradebook.spares import back_up, keep_spares
 from autograder.notebooks.sources import unreleased
 from autograder.outputs import tables
-from autograder.outputs.autograded import autograded_notebook
+from autograder.outputs.autograded import write_autograded
 from autograder.outputs.pages import TEMPLATES, feedback_page, render
 from autograder.outputs.summary import LessonSummary
 
@@ -63,7 +63,7 @@ def publish(book: Book) -> Publication:
             grades_csv.add([tables.grade_row(grade)])
             results_csv.add(tables.result_rows(grade))
             known = before.get(lesson, {}).get(grade.student_id)
-            if known != now[lesson][grade.student_id] or not _has_pages(course, grade):
+            if known != now[lesson][grade.student_id] or not _has_pages(book, grade):
                 _write_pages(book, grade)
         if grades:
             summaries.append(summary)
@@ -138,37 +138,39 @@ def _digests(book: Book, lesson: str, grades: Iterable[Grade]) -> Digests:
 
 def _is_current(book: Book, lesson: str, grades: list[Grade], published: Digests) -> bool:
     return published == _digests(book, lesson, grades) and all(
-        _has_pages(book.course, grade) for grade in grades
+        _has_pages(book, grade) for grade in grades
     )
 
 
-def _pages(course: Course, grade: Grade) -> list[Path]:
-    where = grade.student_id, grade.lesson
+def _notebooks(book: Book, grade: Grade) -> list[Path]:
+    names = book.releases[grade.lesson].manifest.notebooks
+    return [book.course.autograded(grade.student_id, grade.lesson, name) for name in names]
+
+
+def _pages(book: Book, grade: Grade) -> list[Path]:
+    feedback = book.course.feedback(grade.student_id, grade.lesson)
     if grade.score is not None:
-        return [course.feedback(*where), course.autograded(*where)]
-    return [course.feedback(*where)] if grade.status == "ungradable" else []
+        return [feedback, *_notebooks(book, grade)]
+    return [feedback] if grade.status == "ungradable" else []
 
 
-def _has_pages(course: Course, grade: Grade) -> bool:
-    return all(map(Path.exists, _pages(course, grade)))
+def _has_pages(book: Book, grade: Grade) -> bool:
+    return all(map(Path.exists, _pages(book, grade)))
 
 
 def _write_pages(book: Book, grade: Grade) -> None:
     """A page that no longer holds is removed, so that nothing can hand it out."""
     course, where = book.course, (grade.student_id, grade.lesson)
-    pages, feedback, notebook = (
-        _pages(course, grade),
-        course.feedback(*where),
-        course.autograded(*where),
-    )
+    pages, feedback = _pages(book, grade), course.feedback(*where)
     if feedback in pages:
         write_file(feedback, feedback_page(grade))
     else:
         feedback.unlink(missing_ok=True)
-    if notebook in pages:
-        write_file(notebook, autograded_notebook(book, grade))
+    if grade.score is not None:
+        write_autograded(book, grade)
     elif grade.status != "pending":  # or a marker who is at work on it would lose their place
-        notebook.unlink(missing_ok=True)
+        for notebook in _notebooks(book, grade):
+            notebook.unlink(missing_ok=True)
     # nbgrader's exchange finds a student's feedback by these, and formgrader compares the time.
     for name in STAMPS:
         stamp = course.submitted(*where) / name

@@ -56,7 +56,7 @@ def _collect(course: Course, exchange: Any, stock: Stock) -> None:
     parcels = [_parcel(folder, lesson, exchange) for folder in folders]
     with course.locked(), open_book(course) as book:
         terms = inbox_terms(book.stated_policy)
-        inbox = receive(course, book.masters, Delivery(parcels=parcels), terms)
+        inbox = receive(course, book.releases, Delivery(parcels=parcels), terms)
         unassigned = {fate.student_id for fate in inbox.fates if fate.fate == "unassigned"}
         strangers = unassigned - inbox.students.keys()
         # nbgrader puts these in submitted/, where each run lists them until the roster has them.

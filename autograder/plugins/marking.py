@@ -12,12 +12,12 @@ from nbgrader.api import MissingEntry
 from nbgrader.server_extensions.formgrader import apihandlers, handlers
 
 from autograder.authoring.opening import open_course
-from autograder.course import Course, write_file
+from autograder.course import Course
 from autograder.errors import FitlineError
 from autograder.gradebook import open_book
 from autograder.gradebook.marks import Basis
-from autograder.notebooks.master import TEST_PREFIX
-from autograder.outputs.autograded import autograded_notebook
+from autograder.notebooks.release import Release
+from autograder.outputs.autograded import write_autograded
 from autograder.plugins.hooks import wrap
 
 Call = Callable[[], Any]
@@ -78,8 +78,14 @@ def _write_notebook(course: Course, handler: Any) -> None:
             newer = any(grade.status == "pending" for grade in book.sync(lesson, student))
             grade = book.recorded_grade(lesson, student)
             if grade and grade.items:
-                notebook = autograded_notebook(book, grade, _NEWER if newer else "")
-                write_file(course.autograded(student, lesson), notebook)
+                write_autograded(book, grade, _NEWER if newer else "")
+
+
+def _part(release: Release, box: Any) -> str:
+    """The name of the part that a score box is for."""
+    master = next(m for m in release.masters if m.name == box.notebook.name)
+    part = master.part_for(box.name)
+    return part.name if part else ""
 
 
 def _load_boxes(root: Path, handler: Any, stock: Call) -> Any:
@@ -92,10 +98,10 @@ def _load_boxes(root: Path, handler: Any, stock: Call) -> Any:
         bases = book.bases(*whose)
     handler.gradebook.db.expire_all()  # or it would answer from memory
     submission = handler.gradebook.find_submission_notebook_by_id(submission_id)
-    boxes = [box.to_dict() for box in submission.grades]
-    for box in boxes:
-        if basis := bases.get(box["name"].removeprefix(TEST_PREFIX)):
-            box[_SHOWN] = vars(basis)
+    boxes = []
+    for box in submission.grades:
+        basis = bases.get(_part(book.releases[whose[0]], box))
+        boxes.append(box.to_dict() | ({_SHOWN: vars(basis)} if basis else {}))
     return handler.write(json.dumps(boxes))
 
 
@@ -108,7 +114,7 @@ def _save_box(root: Path, handler: Any, stock: Call) -> None:
     if whose := _whose(course, handler, box.notebook_id):
         with open_book(course) as book:
             if _SHOWN in sent:
-                book.confirm(*whose, box.name.removeprefix(TEST_PREFIX), Basis.load(sent[_SHOWN]))
+                book.confirm(*whose, _part(book.releases[whose[0]], box), Basis.load(sent[_SHOWN]))
             else:
                 book.sync(*whose)
         handler.gradebook.db.expire_all()

@@ -51,9 +51,13 @@ class Statement:
     stub: bool = False  # a function whose body is still only the `raise`
 
     @property
+    def needs_ipython(self) -> bool:
+        return not self.magics <= {"", *_IDLE_MAGICS}
+
+    @property
     def opaque(self) -> bool:
         """Whether only running it, with everything before it, can tell what it does."""
-        return (self.wild and not self.inert) or not self.magics <= {"", *_IDLE_MAGICS}
+        return (self.wild and not self.inert) or self.needs_ipython
 
 
 @lru_cache(maxsize=512)

@@ -1,4 +1,4 @@
-"""Separates the student's own code and text from the course's, and notes every repair."""
+"""Separates the student's own code from the course's, and notes every repair."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from autograder.notebooks.cells import Cell
-from autograder.notebooks.master import TEST_PREFIX, WRITTEN_STUB, Master
+from autograder.notebooks.master import Master
 from autograder.reading.program import Program, Step
 from autograder.reading.statements import Statement, statements_of
 from fitline.checking.pieces import function_in
@@ -18,7 +18,6 @@ _MAX_ANSWER = 20_000  # characters; text cells escape the limit on code
 @dataclass(frozen=True)
 class Work:
     program: Program
-    written: dict[str, str]
     notes: tuple[str, ...]
     doubts: tuple[str, ...]
     borrows: bool  # whether it tries to get the reference solutions
@@ -72,23 +71,6 @@ def _program(cells: Sequence[Cell], master: Master) -> Program:
     return Program(steps, given, end)
 
 
-def _written(cells: Sequence[Cell], master: Master, name: str) -> str:
-    """What they wrote in the answer's cell, or between the question and the next course cell."""
-    prompt = master.prompt_of(name)
-    stubs = {cell.source.strip() for cell in master.known_cells if cell.label == name}
-    found, inside, located = [], False, False
-    for cell in cells:
-        source = cell.source.strip()
-        if source == prompt or cell.label == name:
-            inside = located = True
-        if source not in master.sources:
-            found.append((inside, cell))
-        elif source != prompt and source not in stubs:
-            inside = False
-    texts = [c.source for inside, c in found if inside or (not located and c.kind != "code")]
-    return "\n\n".join(texts).replace(WRITTEN_STUB, "").strip()
-
-
 def _structure_notes(cells: Sequence[Cell], master: Master, absent: Collection[str]) -> list[str]:
     notes = []
     labels = [cell.label for cell in cells if cell.label in master.exercises]
@@ -97,7 +79,8 @@ def _structure_notes(cells: Sequence[Cell], master: Master, absent: Collection[s
         notes.append("The cells had lost their labels; answers were found by name.")
     elif (order := list(dict.fromkeys(labels))) != [n for n in master.exercises if n in order]:
         notes.append("The answer cells were in another order.")
-    fixed = [c for c in master.cells if c.label.startswith(TEST_PREFIX) or c.source in master.given]
+    roles = zip(master.cells, master.roles, strict=True)
+    fixed = [c for c, role in roles if c.source and (role == "test" or c.source in master.given)]
     held = {cell.label for cell in master.known_cells if cell.source.strip() in sources}
     if lost := [cell.label for cell in fixed if cell.label not in (*held, *absent)]:
         notes.append(f"Edited or deleted, so taken from the master copy: {', '.join(lost)}.")
@@ -141,9 +124,8 @@ def take_work(cells: Sequence[Cell], master: Master, absent: Collection[str] = (
     program = _program(cells, master)
     return Work(
         program,
-        {name: _written(cells, master, name) for name in master.written},
         (
-            *_structure_notes(cells, master, [TEST_PREFIX + name for name in absent]),
+            *_structure_notes(cells, master, [p.label for p in master.parts if p.name in absent]),
             *_code_notes(program, master),
         ),
         tuple(_doubts(cells, program, master)),

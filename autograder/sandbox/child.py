@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 
 import fitline
+from autograder.sandbox.kernel import Kernel, as_score, end_cell, watched
 from autograder.sandbox.lending import Link, StandIn
 from fitline.checking.calls import Failure, Local, failure_of
 
@@ -49,6 +50,7 @@ class Session:
         self.notebook = sys.modules["__main__"] = ModuleType("__main__")
         self.namespace = vars(self.notebook)
         self.shell: Any = None
+        self.kernel = Kernel(self.namespace)
         self.stand_ins = {name: StandIn(name, self.link) for name in lent if self.link}
         self.namespace.update(self.stand_ins)
         vars(fitline)["ready"] = lambda *answers: all(
@@ -70,6 +72,24 @@ class Session:
             for stand_in in self.stand_ins.values():
                 stand_in.take_place(self.namespace)
         return failures
+
+    def perform(self, text: str, magic: bool, how: str, last: bool) -> list[Any]:
+        """One statement of a cell to "run", "watch" or "test": its failure, score and output."""
+        failure, score = None, None
+        with watched(how == "watch") as (page, figures):
+            try:
+                if magic:
+                    self._cell("" if how == "test" else text)  # a test needs only the shell
+                value = None if magic and how != "test" else self.kernel.run(text, how == "test")
+                if last and how == "test":
+                    score = as_score(value)
+                elif last and how == "watch" and value is not None:
+                    print(repr(value))
+            except BaseException as error:
+                failure = failure_of(error, self.namespace)
+            if last:
+                end_cell()
+        return [failure, score, page.getvalue(), figures]
 
     def _statement(self, text: str, marshalled: bytes) -> None:
         code = marshal.loads(marshalled)

@@ -89,9 +89,14 @@ def _close(control: socket.socket, process: "subprocess.Popen[bytes]") -> None:
 _of_thread = threading.local()
 
 
-def sandbox_for(hidden: Sequence[str], user: str | None) -> Sandbox:
-    """This thread's sandbox, which stays warm from one notebook to the next."""
-    current: Sandbox | None = getattr(_of_thread, "sandbox", None)
+def sandbox_for(hidden: Sequence[str], user: str | None, laden: bool = False) -> Sandbox:
+    """This thread's sandbox, which stays warm from one notebook to the next.
+
+    Large libraries make every later fork slower, so they are loaded in a second, `laden` one.
+    """
+    name = "laden" if laden else "lean"
+    current: Sandbox | None = getattr(_of_thread, name, None)
     if current is None or current.key != (tuple(hidden), user, os.getpid()) or not current.alive:
-        current = _of_thread.sandbox = Sandbox(hidden, user)
+        current = Sandbox(hidden, user)
+        setattr(_of_thread, name, current)
     return current

@@ -3,8 +3,10 @@
 import json
 import os
 import pickle
+import shutil
 import socket
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -61,6 +63,7 @@ class Process:
         self.sandbox, self.limits, self.extras = sandbox, limits, extras
         self.lender: Process | None = None
         self.meter = Meter()
+        self._furniture = 0, 0  # how many files it was given, and their size
         self._socket, theirs = socket.socketpair()
         with theirs:
             self.pid = sandbox.start(limits, extras, [theirs.fileno(), *([link] if link else [])])
@@ -70,6 +73,17 @@ class Process:
             raise sandbox.refuse("a child process could not confine itself.")
         self._socket.settimeout(_POLL)
         self.restart_clock()
+
+    def furnish(self, files: Mapping[str, bytes]) -> None:
+        """Put files in its working folder, before it runs anything."""
+        scratch = self.sandbox.scratch
+        for name, content in files.items():
+            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / name).write_bytes(content)
+        owner = scratch.stat()  # the child may run as another user
+        for path in scratch.rglob("*") if files else ():
+            os.chown(path, owner.st_uid, owner.st_gid)
+        self._furniture = len(files), sum(map(len, files.values()))
 
     def restart_clock(self) -> None:
         self._started = self._polled = time.monotonic()
@@ -154,11 +168,12 @@ class Process:
             raise RuntimeError("the machine is too busy to run the code")
 
     def _scratch_is_full(self) -> bool:
-        total = 0
-        for count, entry in enumerate(os.scandir(self.sandbox.scratch)):
+        count, total = (-given for given in self._furniture)
+        for path in self.sandbox.scratch.rglob("*"):
             with suppress(FileNotFoundError):
-                total += entry.stat().st_size
-            if count >= _MAX_FILES or total > self.limits.scratch_mb << 20:
+                if path.is_file():
+                    count, total = count + 1, total + path.stat().st_size
+            if count > _MAX_FILES or total > self.limits.scratch_mb << 20:
                 return True
         return False
 
@@ -171,5 +186,8 @@ class Process:
         if self.lender:
             self.lender.stop()
         for path in self.sandbox.scratch.iterdir():
-            path.unlink()
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
         return code

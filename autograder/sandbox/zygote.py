@@ -20,6 +20,8 @@ from autograder.limits import Limits
 from autograder.sandbox import child
 from autograder.sandbox.confine import Confinement
 
+_tried: set[str] = set()
+
 
 def _become_child(
     confinement: Confinement, scratch: Path, limits: Limits, fds: list[int]
@@ -38,12 +40,17 @@ def _become_child(
 
 def _load(extras: Collection[str]) -> None:
     """Only once a notebook needs them: they are slow to load, and make every later fork slower."""
-    if "matplotlib" in extras:
+    if "matplotlib" in extras or "seaborn" in extras:
         import matplotlib.pyplot as plt
 
         vars(plt).update(dict.fromkeys(("show", "pause"), lambda *_, **__: plt.close("all")))
     if "IPython" in extras:
         import_module("autograder.sandbox.shell")
+    for name in sorted(set(extras) - sys.modules.keys() - _tried):
+        _tried.add(name)
+        with suppress(Exception):  # the child then meets the same error, in its own cell
+            import_module(name)
+        gc.freeze()
 
 
 def main(control: socket.socket) -> None:
@@ -61,7 +68,7 @@ def main(control: socket.socket) -> None:
         control.send(pickle.dumps(scratch))
         children = set()
         with suppress(ConnectionError):
-            while (request := socket.recv_fds(control, 1 << 12, 2))[0]:
+            while (request := socket.recv_fds(control, 1 << 16, 2))[0]:
                 match pickle.loads(request[0]):
                     case ("start", limits, extras):
                         _load(extras)

@@ -8,7 +8,7 @@ from autograder.course import Course
 from autograder.gradebook.policy import course_policy
 from autograder.inbox import Delivery, receive
 from autograder.inbox.receipt import read_receipt
-from autograder.notebooks.release import Manifest, Release, load_masters, load_releases
+from autograder.notebooks.release import Manifest, Release, load_releases
 from autograder.pipeline import inbox_terms
 
 ONE, TWO = "01-model", "02-mse"
@@ -76,9 +76,9 @@ class Desk:
 
     def collect(self, *paths, **options):
         """Returns the fates of the files that don't stand for a submission."""
-        masters = load_masters(self.course)
-        terms = inbox_terms(course_policy(self.course, load_releases(self.course)))
-        inbox = receive(self.course, masters, Delivery(paths, **options), terms)
+        releases = load_releases(self.course)
+        terms = inbox_terms(course_policy(self.course, releases))
+        inbox = receive(self.course, releases, Delivery(paths, **options), terms)
         found = (s for student in inbox.students for s in inbox.submissions_of(student))
         self.submissions = {(s.student_id, s.lesson): s for s in found}
         self.fates = inbox.fates

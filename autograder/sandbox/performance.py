@@ -1,0 +1,101 @@
+"""Runs a script from top to bottom in a confined child, and again without whatever ends one."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from autograder.limits import Limits
+from autograder.reading.script import Passage
+from autograder.reading.statements import Statement
+from autograder.sandbox.kernel import MAX_FIGURES, MAX_PRINTED
+from autograder.sandbox.linux import Sandbox
+from autograder.sandbox.process import CRASH, Meter, Process, Stopped
+from autograder.sandbox.subject import failure_from
+from fitline.checking.calls import MAX_TEXT, Failure
+
+MAX_STOPS = 12  # statements of one notebook that may hang or crash
+_PNG = re.compile(r"[A-Za-z0-9+/=]{1,1000000}")
+
+
+@dataclass
+class Effect:
+    """What came of one cell. A test ends at its first failure, and any other cell goes on."""
+
+    failures: dict[Statement, Failure] = field(default_factory=dict)
+    value: bool | float | None = None  # a test's last
+    printed: str = ""
+    figures: list[str] = field(default_factory=list)
+
+
+class _Ended(Exception):
+    """The child is gone, or is no use any more."""
+
+
+@dataclass
+class Stage:
+    """Where one notebook is run."""
+
+    sandbox: Sandbox
+    limits: Limits
+    libraries: frozenset[str]  # to have loaded
+    files: Mapping[str, bytes]  # of the working folder
+    right: Sequence[str] = ()  # the declared answers for which `ready` is true
+    _fatal: dict[tuple[int | None, str], Failure] = field(default_factory=dict)
+
+    def perform(self, script: Sequence[Passage], watch: Collection[int] = ()) -> list[Effect]:
+        """One for each passage, unless too many children end. Output is kept for those to watch."""
+        effects: list[Effect] = []
+        while len(effects) < len(script) and len(self._fatal) <= MAX_STOPS:
+            process = Process(self.sandbox, self.limits, self.libraries)
+            try:
+                process.furnish(self.files)
+                process.ask(("reset", [], list(self.right)))
+                for i, passage in enumerate(script):
+                    effect = self._passage(process, passage, i in watch)
+                    if i == len(effects):
+                        effects.append(effect)
+            except _Ended:
+                pass
+            finally:
+                process.stop()
+        return effects
+
+    def _passage(self, process: Process, passage: Passage, watch: bool) -> Effect:
+        effect, statements = Effect(), passage.statements
+        process.meter = Meter()
+        for i, statement in enumerate(statements):
+            key = passage.place, statement.text
+            failure = Failure(*statement.error) if statement.error else self._fatal.get(key)
+            if not failure:
+                how = "test" if passage.is_test else "watch" if watch else "run"
+                last = i == len(statements) - 1
+                process.restart_clock()
+                try:
+                    request = "perform", statement.text, statement.needs_ipython, how, last
+                    failure = _take(process.ask(request), effect)
+                except Stopped as stopped:
+                    line = statement.text.partition("\n")[0][:MAX_TEXT]
+                    failure = Failure("", str(stopped), line)
+                if failure and failure.kind in ("", "MemoryError"):
+                    self._fatal[key] = failure
+                    raise _Ended
+            if failure:
+                effect.failures[statement] = failure
+                if passage.is_test:
+                    break
+        return effect
+
+
+def _take(replies: list[Any], effect: Effect) -> Failure | None:
+    match replies:
+        case [
+            [None | [_, _, _, _] as failure, None | bool() | float() as value, str(text), [*new]]
+        ]:
+            effect.value = value
+            text = text.encode("utf-8", "replace").decode()
+            effect.printed = (effect.printed + text)[:MAX_PRINTED]
+            pictures = [png for png in map(str, new) if _PNG.fullmatch(png)]
+            effect.figures = [*effect.figures, *pictures][:MAX_FIGURES]
+            return failure_from(failure)
+    raise Stopped(CRASH)
