@@ -11,7 +11,7 @@ from pathlib import Path
 from autograder.course import TIMESTAMP, Course, write_file
 from autograder.errors import FitlineError
 from autograder.gradebook import Book, Facts, open_book
-from autograder.gradebook.changes import Change, forget_changes
+from autograder.gradebook.changes import Change, changes_since, forget_changes, peaks_in
 from autograder.gradebook.digests import cells_digest
 from autograder.gradebook.ledger import Entry
 from autograder.gradebook.policy import Policy
@@ -66,7 +66,12 @@ def regrade(course: Course, lessons: Collection[str], say: Callable[[str], None]
     """Bring the work on these lessons in line with their new releases, and tell what that does."""
     if not any(any(course.root.glob(f"submitted/*/{lesson}/")) for lesson in lessons):
         return
-    changes = grade_course(course, wanted=lambda student, lesson: lesson in lessons).changes
+    with open_book(course) as book:
+        before = {lesson: peaks_in(book.db, lesson) for lesson in lessons}
+    told = grade_course(course, wanted=lambda student, lesson: lesson in lessons).changes
+    with open_book(course) as book:
+        changes = [c for x in lessons for c in changes_since(before[x], book.grades(x))]
+    changes += [change for change in told if change.grade.lesson not in lessons]
     say(f"Grades that change ({len(changes)}):" if changes else "No grade changes.")
     for change in changes:
         say(_told(change))

@@ -30,6 +30,7 @@ class OwnCell:
 
     notebook: str
     place: int  # of the master's cell that it stands for, or else that it is below
+    label: str  # of that cell, which a release that only adds prose leaves as it is
     stands_in: bool
     kind: str
     source: str

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from benchmarks import explorers, grading, studying
+from benchmarks import explorers, grading, own_assignments, studying
 from benchmarks.classes import Workshop
 from benchmarks.timing import Row
 
@@ -20,6 +20,7 @@ PARTS: dict[str, Callable[[Workshop], Iterable[Row]]] = {
     "sizes": grading.by_size,
     "lms": grading.through_an_lms,
     "nbgrader": grading.against_nbgrader,
+    "own": own_assignments.against_nbgrader,
     "faster-nbgrader": grading.against_faster_nbgrader,
 }
 

@@ -8,6 +8,7 @@ from autograder.gradebook.database import transaction
 from autograder.gradebook.grade import Grade
 
 _SLACK = 1e-6  # of a share, for rounding
+Peaks = dict[str, tuple[float, float]]  # by student: a score, and what it was out of
 
 
 @dataclass(frozen=True)
@@ -47,11 +48,14 @@ def note_peaks(db: sqlite3.Connection, grades: Iterable[Grade]) -> None:
     )
 
 
-def changes_in(db: sqlite3.Connection, lesson: str, grades: Iterable[Grade]) -> list[Change]:
+def peaks_in(db: sqlite3.Connection, lesson: str) -> Peaks:
     rows = db.execute(
         "SELECT student_id, score, max_score FROM fitline_peak WHERE lesson = ?", [lesson]
     )
-    peaks = {student: (score, most) for student, score, most in rows}
+    return {student: (score, most) for student, score, most in rows}
+
+
+def changes_since(peaks: Peaks, grades: Iterable[Grade]) -> list[Change]:
     return [
         Change(grade, *peaks[grade.student_id])
         for grade in grades

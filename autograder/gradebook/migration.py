@@ -58,7 +58,10 @@ def _migrate_lesson(
             student, lesson, load_result(result), _facts(course, student, lesson, standing)
         )
         graded = _graded_cells(course, student, release, policy, fingerprint)
-        if graded or record.result.problem:  # or else the work has changed since, and is pending
+        answered = {answer.exercise for answer in record.result.answers}
+        if any(part.kind == "test" and part.name not in answered for part in release.parts):
+            graded = ()  # that version ran no ordinary test
+        if graded or record.result.problem:  # or else it is pending, and will be graded again
             files = work_digest(course, student, lesson)
             checks, notebook = release.manifest.grading, cells_digest(graded)
             facts = replace(record.facts, files=files, notebook=notebook, checks=checks)

@@ -27,7 +27,7 @@ from autograder.results import FileFate
 
 _UNZIPPERS = 3  # unzipping lets go of the interpreter, so it overlaps with parsing
 _NO_LESSON = (
-    "It is no notebook of this course, and nothing tells which lesson it is for. "
+    "It {}, and nothing tells which lesson it is for. "
     "To grade it, put it in submitted/<student>/<lesson>/."
 )
 _NO_NAME = "Its folder's name is not UTF-8. Rename it."
@@ -171,9 +171,9 @@ class Intake:
             )
             return
         found, first = sort(handin, copies, purpose, self._lessons), filings[0].id
-        yield from (
-            FileFate(f.entry.path, "unassigned", _NO_LESSON, first) for f in found.unassigned
-        )
+        for file, copy in found.unassigned:
+            reason = _NO_LESSON.format(copy.problem or "is no notebook of this course")
+            yield FileFate(file.entry.path, "unassigned", reason, first)
         yield from (FileFate(f.entry.path, "ignored", why, first) for f, why in found.ignored)
         for filing in filings:
             own = replace(

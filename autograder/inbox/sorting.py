@@ -38,7 +38,7 @@ class Bundle:
 class Sorted:
     bundles: list[Bundle]
     ignored: list[tuple[File, str]]  # each with the reason
-    unassigned: list[File]
+    unassigned: list[ReadFile]
 
 
 def purpose_of(
@@ -87,7 +87,7 @@ def sort(
         if file.by_lms and len(handin.files) > 1:
             result.ignored.append((file, "It is the LMS's receipt."))
         elif lesson is None and promising:
-            result.unassigned.append(file)
+            result.unassigned.append((file, copy))
         elif lesson is None:
             result.ignored.append((file, "It is not a notebook."))
         elif found and not found.answers and lesson not in (home, *worked) and (home or worked):

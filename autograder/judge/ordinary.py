@@ -210,8 +210,8 @@ class _Sitting:
                     effect = self.outputs.get(cell.source, Effect())
                     errors = "".join(f"{f.kind} {f.text}\n" for f in effect.failures.values())
                     output = effect.printed + errors, tuple(effect.figures)
-                    text = cell.source[:MAX_SHOWN]
-                    yield OwnCell(master.name, above, stands_in, cell.kind, text, *output)
+                    where = master.name, above, master.cells[above].label if above >= 0 else ""
+                    yield OwnCell(*where, stands_in, cell.kind, cell.source[:MAX_SHOWN], *output)
 
 
 def _repairs(placed: Sequence[Placed], master: Master, absent: Sequence[str]) -> Iterator[str]:

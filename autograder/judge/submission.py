@@ -91,15 +91,18 @@ def _declared(job: Job, checks: Checks, master: Master, absent: Sequence[str]) -
         trials = [examiner.judge(name) for name in master.exercises]
     finally:
         examiner.bench.discard()
-    answers, notes, doubts = [], list(work.notes), list(work.doubts)
+    answers, notes = [], list(work.notes)
+    doubts = [f"The cell for `{name}` holds a function of another name." for name in work.misnamed]
+    right = {trial.verdict.name for trial in trials if trial.verdict.status == "right"}
     for trial in trials:
         verdict, code = trial.verdict, _code_of(trial, master)
         name, mistake = verdict.name, str(verdict.mistake)
-        answers.append(
-            Answer(name, verdict.status, mistake, verdict.message, verdict.example, code)
-        )
-        if trial.lent:
-            notes.append(f"What calls `{'` and `'.join(trial.lent)}` was tested with a right one.")
+        message = verdict.message
+        if verdict.status == "blank" and name in work.misnamed:
+            message = f"its cell defines `{work.misnamed[name]}`. The name has to stay `{name}`."
+        answers.append(Answer(name, verdict.status, mistake, message, verdict.example, code))
+        if faulty := [x for x in trial.lent if x in master.exercises and x not in right]:
+            notes.append(f"What calls `{'` and `'.join(faulty)}` was tested with a right one.")
         if verdict.status != "right":
             self_test(sandbox, job.limits, master.exercises, checks)
             doubts += doubts_about(verdict, cells)

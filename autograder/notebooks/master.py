@@ -33,6 +33,7 @@ class Master:
     declared: Collection[str] = ()  # the names that have a declaration
     earlier: Sequence[Cell] = ()  # what only older hand-outs have
     shared: Collection[str] = ()  # the names of parts that another notebook has too
+    headed: bool = False  # its first cell is the course's heading, which the master lacks
 
     @cached_property
     def document(self) -> dict[str, Any]:

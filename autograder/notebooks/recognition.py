@@ -99,6 +99,8 @@ def _fit(master: Master, texts: set[str], labels: set[str]) -> float:
     same = {master.place_by_text.get(text) for text in texts}
     given, answers = [], []
     for place, (cell, role) in enumerate(zip(master.cells, master.roles, strict=True)):
+        if master.headed and place == 0:
+            continue
         labelled = bool(cell.label) and cell.label in labels
         if role == "answer":
             answers.append(float(labelled))

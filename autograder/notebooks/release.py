@@ -97,6 +97,7 @@ class Release:
                 self.read(f"release/{name}.ipynb"),
                 self.manifest.mistakes.keys(),
                 [Cell(k, s, label) for k, s, label in self.manifest.earlier.get(name, ())],
+                headed=bool(self.manifest.heading),
             )
             for name in self.manifest.notebooks
         )

@@ -15,19 +15,32 @@ from autograder.gradebook.digests import files_in
 from autograder.inbox.places import kept_attempts
 from autograder.notebooks.cells import Unreadable, check_size, read_notebook
 from autograder.notebooks.master import Master
+from autograder.notebooks.release import Release
 from autograder.outputs.pages import prose
 from autograder.results import Answer, OwnCell
 
 _SIGNS = {"right": "✓", "wrong": "✗", "blank": "…"}
 _MOST_CELLS, _MOST_SHOWN = 60, 20_000  # of what else was handed in; characters of one cell
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg")
 
 JsonCell = dict[str, Any]
 
 
 def write_autograded(book: Book, grade: Grade, warning: str = "") -> None:
-    for master in book.releases[grade.lesson].masters:
+    release = book.releases[grade.lesson]
+    for name, content in _pictures(release).items():
+        write_file(book.course.autograded(grade.student_id, grade.lesson).parent / name, content)
+    for master in release.masters:
         path = book.course.autograded(grade.student_id, grade.lesson, master.name)
         write_file(path, _notebook(book, master, grade, warning))
+
+
+@lru_cache(maxsize=16)
+def _pictures(release: Release) -> dict[str, bytes]:
+    """Those that the text shows. Formgrader looks for them beside the notebook."""
+    text = "".join(c.source for m in release.masters for c in m.cells if c.kind == "markdown")
+    shown = (p for p in release.data_paths if p in text and p.lower().endswith(_PICTURES))
+    return {path: release.read(f"release/{path}") for path in shown}
 
 
 def _notebook(book: Book, master: Master, grade: Grade, warning: str) -> bytes:
@@ -88,8 +101,9 @@ def _own_cells(
         content: JsonCell = {"source": _as_text(own.source)}
         if own.kind == "code":
             content = {"source": own.source, "outputs": _shown(own), "execution_count": None}
-        place = min(own.place, len(master.cells) - 1)  # a newer release may have fewer cells
-        if own.stands_in and place not in changes and own.kind == master.cells[place].kind:
+        place = master.place_by_label.get(own.label, min(own.place, len(master.cells) - 1))
+        fits = own.label == master.cells[place].label and own.kind == master.cells[place].kind
+        if own.stands_in and fits and place not in changes:
             changes[place] = content
         else:
             kind = "code" if own.kind == "code" else "markdown"

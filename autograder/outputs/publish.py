@@ -10,7 +10,7 @@ from pathlib import Path
 
 from autograder.course import STAMPS, Course, write_file
 from autograder.gradebook import Book, Grade, open_book
-from autograder.gradebook.changes import Change, changes_in, note_peaks
+from autograder.gradebook.changes import Change, changes_since, note_peaks, peaks_in
 from autograder.gradebook.database import transaction
 from autograder.gradebook.spares import back_up, keep_spares
 from autograder.notebooks.sources import unreleased
@@ -68,7 +68,7 @@ def publish(book: Book) -> Publication:
         if grades:
             summaries.append(summary)
         found.statuses.update(grade.status for grade in grades)
-        found.changes += changes_in(book.db, lesson, grades)
+        found.changes += changes_since(peaks_in(book.db, lesson), grades)
         with transaction(book.db):
             note_peaks(book.db, grades)
     write_file(course.root / "grades.csv", bytes(grades_csv))

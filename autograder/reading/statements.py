@@ -194,11 +194,12 @@ def _statement(node: ast.stmt, text: str) -> Statement:
         uses.update(s.get_name() for s in outside)
         shares.update(s.get_name() for s in outside if s.is_declared_global())
     is_def = isinstance(node, ast.FunctionDef)
-    inner = list(ast.walk(node)) if not is_def or "import" in text else []
+    inner = list(ast.walk(node)) if not is_def or "import" in text or "get_ipython" in text else []
     imports = {alias.name for n in inner if isinstance(n, ast.Import) for alias in n.names}
     imports.update(n.module or "" for n in inner if isinstance(n, ast.ImportFrom))
     running = [] if is_def else inner
     calls = [n for n in running if isinstance(n, ast.Call)]
+    magics = (_magic(n) for n in inner if isinstance(n, ast.Call))
     stores = [n for n in running if isinstance(getattr(n, "ctx", None), ast.Store | ast.Del)]
     defines = _defines(node)
     return Statement(
@@ -210,7 +211,7 @@ def _statement(node: ast.stmt, text: str) -> Statement:
         shares=frozenset(shares),
         imports=frozenset(name.partition(".")[0] for name in imports),
         checks=frozenset(name for name in map(_checked, calls) if name is not None),
-        magics=frozenset(name for name in map(_magic, calls) if name is not None),
+        magics=frozenset(name for name in magics if name is not None),
         defines=defines,
         inert=defines and not read_at_once and not isinstance(node, ast.ClassDef),
         wild=any(isinstance(n, ast.alias) and n.name == "*" for n in inner)

@@ -19,7 +19,7 @@ _MAX_ANSWER = 20_000  # characters; text cells escape the limit on code
 class Work:
     program: Program
     notes: tuple[str, ...]
-    doubts: tuple[str, ...]
+    misnamed: dict[str, str]  # by answer, the function that its cell defines instead
     borrows: bool  # whether it tries to get the reference solutions
 
 
@@ -110,14 +110,14 @@ def _code_notes(program: Program, master: Master) -> list[str]:
     return notes
 
 
-def _doubts(cells: Sequence[Cell], program: Program, master: Master) -> list[str]:
-    return [
-        f"The cell for `{cell.label}` holds a function of another name."
+def _misnamed(cells: Sequence[Cell], program: Program, master: Master) -> dict[str, str]:
+    return {
+        cell.label: other[1]
         for cell in cells
         if cell.label in master.exercises
         and not program.binders[cell.label]
-        and re.search(r"^def ", cell.source, re.M)
-    ]
+        and (other := re.search(r"^def +(\w+)", cell.source, re.M))
+    }
 
 
 def take_work(cells: Sequence[Cell], master: Master, absent: Collection[str] = ()) -> Work:
@@ -128,7 +128,7 @@ def take_work(cells: Sequence[Cell], master: Master, absent: Collection[str] = (
             *_structure_notes(cells, master, [p.label for p in master.parts if p.name in absent]),
             *_code_notes(program, master),
         ),
-        tuple(_doubts(cells, program, master)),
+        _misnamed(cells, program, master),
         any(
             "solutions" in s.imports or "run" in s.magics or re.search("['\"]solutions", s.text)
             for s in program.theirs

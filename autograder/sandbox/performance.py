@@ -97,5 +97,6 @@ def _take(replies: list[Any], effect: Effect) -> Failure | None:
             effect.printed = (effect.printed + text)[:MAX_PRINTED]
             pictures = [png for png in map(str, new) if _PNG.fullmatch(png)]
             effect.figures = [*effect.figures, *pictures][:MAX_FIGURES]
-            return failure_from(failure)
+            found = failure_from(failure)  # one of no kind would pass for the grader's own words
+            return found and found._replace(kind=found.kind or "Exception")
     raise Stopped(CRASH)

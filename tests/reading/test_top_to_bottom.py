@@ -16,6 +16,7 @@ MSE, UPDATE, CONVERGENCE, NORMAL = (
     "06-normal-equation",
 )
 HALVED = "def mse(y_hat, y):\n    return 0.5 * np.mean((y_hat - y) ** 2)"
+TIMED = "def mse(y_hat, y):\n    e = (y_hat - y) ** 2\n    r = %time np.mean(e)\n    return r"
 SQUARE = "def square(e):\n    return e**2"
 BY_HELPER = "def mse(y_hat, y):\n    return np.mean(square(y_hat - y))"
 HISTORY = """\
@@ -51,6 +52,7 @@ def notebooks():
     network = right_answer("forward").replace("    A =", "    random_start(1, 2)\n    A =")
     return {
         "experiment-pasted-at-the-end": (MSE, pasted),
+        "magic-in-a-function": (MSE, solved(MSE, mse=TIMED)),
         "experiment-and-no-check": (MSE, no_check),
         "old-try-in-a-raw-cell": (MSE, below(solved(MSE), "mse", HALVED, "raw")),
         "retry-that-never-ran": (
