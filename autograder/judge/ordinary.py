@@ -90,7 +90,7 @@ class _Sitting:
 
     def _script(self, placed: Sequence[Placed]) -> list[Passage]:
         """Up to the last cell that matters."""
-        stock = {label for label, _ in self.release.manifest.stock}
+        stock = {label for label, *_ in self.release.manifest.stock}
         script = script_of(placed, self.master, self.release.solved[self.master.name], stock)
         while script and not (script[-1].is_test or script[-1].cell.source in self.for_marker):
             script.pop()

@@ -265,7 +265,7 @@ def test_an_extension_can_be_given_by_login_or_address(course, tmp_path):
     classroom.set_policy(course, policy + extensions)
     assert list(classroom.exported(course, LESSON, students).values()) == ["100", "100", "50"]
     [warning] = [
-        x for x in classroom.fitline("grade", course.root).splitlines() if "policy.toml" in x
+        x for x in classroom.fitline("grade", course.root).splitlines() if "an extension" in x
     ]
     assert "`nobody`" in warning
 
