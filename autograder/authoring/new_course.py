@@ -12,7 +12,7 @@ from nbgrader.api import Gradebook
 from nbgrader.dbutil import ALEMBIC_DIR
 from sqlalchemy import make_url
 
-from autograder.authoring.handout import equip_master, give_out
+from autograder.authoring.handout import give_out_if_missing
 from autograder.authoring.lessons import lesson_ids
 from autograder.authoring.mending import Mender
 from autograder.authoring.next_term import NextTerm
@@ -150,12 +150,8 @@ def _complete(course: Course, say: Say) -> None:
         enter_releases(book.db, releases, again=True)
     commit(course, releases.values())
     for lesson, release in releases.items():
-        if not course.source(lesson).is_dir():
-            continue
-        if course.handout(lesson).exists() and (course.root / "release" / lesson).exists():
-            equip_master(course, release, say)
-        else:
-            give_out(course, release, say)
+        if course.source(lesson).is_dir():
+            give_out_if_missing(course, release, say)
 
 
 def _empty_gradebook() -> bytes:
