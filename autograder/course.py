@@ -126,8 +126,9 @@ class Course:
         self, lessons: Iterable[str], secret: str = "", known: Iterable[str] = ()
     ) -> None:
         """A `secret` starts the record afresh."""
-        identity = {"format": FORMAT, "secret": secret or self.secret, "lessons": sorted(lessons)}
-        identity["known"] = sorted({*known, *(() if secret else self.known)})
+        lessons = sorted(lessons)
+        identity = {"format": FORMAT, "secret": secret or self.secret, "lessons": lessons}
+        identity["known"] = sorted({*lessons, *known, *(() if secret else self.known)})
         write_file(self.identity, json.dumps(identity, indent=1).encode())
         vars(self).pop("_identity", None)
 

@@ -16,13 +16,12 @@ from autograder.authoring.handout import give_out_if_missing
 from autograder.authoring.lessons import lesson_ids
 from autograder.authoring.mending import Mender
 from autograder.authoring.next_term import NextTerm
-from autograder.authoring.opening import migrate
+from autograder.authoring.opening import migrate, migrate_gradebook
 from autograder.authoring.releasing import Say, assignments_in, commit
 from autograder.authoring.stocking import add_file, add_lesson, first_release
 from autograder.authoring.upgrading import on_offer
 from autograder.course import Course, write_file
 from autograder.errors import FitlineError
-from autograder.gradebook import open_book
 from autograder.gradebook.database import add_our_tables, connect
 from autograder.gradebook.entering import enter_releases
 from autograder.gradebook.policy import load_outline, template
@@ -146,8 +145,9 @@ def _complete(course: Course, say: Say) -> None:
     course.set_lessons([lesson for lesson in course.lessons if course.frozen(lesson).exists()])
     releases = load_releases(course)
     add_file(course.policy, template({x: each.points for x, each in releases.items()}).encode())
-    with open_book(course) as book:
-        enter_releases(book.db, releases, again=True)
+    migrate_gradebook(course)
+    with connect(course) as db:
+        enter_releases(db, releases, again=True)
     commit(course, releases.values())
     for lesson, release in releases.items():
         if course.source(lesson).is_dir():

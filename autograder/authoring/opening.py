@@ -13,6 +13,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.course import FORMAT, Course, write_file
+from autograder.gradebook import open_book
+from autograder.gradebook.database import connect, tables
 from autograder.notebooks.cells import Cell, Unreadable, read_notebook
 from autograder.notebooks.release import Release
 
@@ -60,6 +62,15 @@ def migrate(course: Course, say: Callable[[str], None]) -> None:
         f"Migrated {course.root} to format {FORMAT}: it now keeps its own checks, so installing "
         f"another Fitline changes no grade. A backup of the old gradebook is in {backup}."
     )
+
+
+def migrate_gradebook(course: Course) -> None:
+    """Opening it does that, and has to come before any of its cells change."""
+    with connect(course) as db:
+        migrated = "fitline_record" in tables(db)
+    if not migrated:
+        with open_book(course):
+            pass
 
 
 def as_it_stands(course: Course, lesson: str, heading: Sequence[str] = ()) -> Release:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from autograder.authoring.freezing import Freezer
 from autograder.authoring.handout import give_out, withdraw
+from autograder.authoring.opening import migrate_gradebook
 from autograder.authoring.proving import prove
 from autograder.course import Course, write_file
 from autograder.errors import FitlineError
@@ -35,6 +36,7 @@ def _language(master: Path) -> str:
 def release_course(course: Course, lessons: Sequence[str], say: Say) -> list[str]:
     """By default, everything in source/. Returns the assignments that changed."""
     with course.locked():
+        migrate_gradebook(course)
         releases, present = load_releases(course), assignments_in(course)
         deleted = [x for x in course.lessons if not course.source(x).exists()]
         for lesson in lessons:
