@@ -211,8 +211,12 @@ def headed(notebook: NotebookNode, lines: Sequence[str]) -> NotebookNode:
     """With a cell on top that shows these lines, as plain text whatever they hold."""
     if not lines:
         return notebook
-    # Markdown leaves a one-line <div> alone, and a sign in a <span> of its own opens no formula.
-    shown = [re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(x, quote=False)) for x in lines]
+    # Markdown leaves a one-line <div> alone. Formulas are looked for both before and after that:
+    # an entity hides a sign from the first search, and a <span> from the second.
+    shown = [
+        re.sub(r"[$\\@`]", lambda sign: f"<span>&#{ord(sign[0])};</span>", html.escape(x, False))
+        for x in lines
+    ]
     text = "<br>".join([f"<b>{shown[0]}</b>", *shown[1:]])
     cell = new_markdown_cell(f'<div class="tex2jax_ignore">{text}</div>', id="fitline-heading")
     if notebook.nbformat_minor < 5:  # before cells had ids

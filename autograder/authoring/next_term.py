@@ -43,10 +43,11 @@ class NextTerm:
 
     def _copy_files(self, left_out: Collection[str]) -> None:
         old, root = self.old, self.course.root
-        if old.config.exists():  # it must not point nbgrader at last term's folder
-            add_file(
-                self.course.config, old.config.read_bytes().replace(bytes(old.root), bytes(root))
-            )
+        if old.config.exists():
+            config = old.config.read_bytes()
+            for end in (b"/", b'"', b"'"):  # it must not point nbgrader at last term's folder
+                config = config.replace(bytes(old.root) + end, bytes(root) + end)
+            add_file(self.course.config, config)
         for path in (
             *files_of(old.exercises),
             *filter(Path.is_file, old.root.glob("source/[!.]*")),

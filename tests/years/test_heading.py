@@ -45,7 +45,6 @@ def test_jupyterlab_shows_any_name_as_it_was_typed(course):
         open_notebook(page, lab, f"{LESSON}.ipynb")
         page.wait_for_selector("mjx-container")
         top = page.locator(".jp-RenderedMarkdown").first
-        page.screenshot(path="/tmp/y/top.png")
         assert top.inner_text().split("\n") == [
             NAME,
             "Due Thursday 2030-01-31 13:00 (Europe/Paris)",

@@ -4,8 +4,9 @@ import json
 import shutil
 from pathlib import Path
 
+import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import classroom
 from autograder.authoring.new_course import init_course
@@ -79,6 +80,9 @@ def last_term(tmp_path_factory):
         holding(cells, "## Recap").source += "\n\nOur own remark."
     (course.source(LESSON) / "more.csv").write_text("1,2\n")
     course.config.write_text(course.config.read_text() + "# our own setting\n")
+    course.source("essay").mkdir()
+    essay = new_notebook(cells=[new_code_cell("from fitline import houses")])
+    nbformat.write(essay, course.master("essay"))
     fitline("release", course.root)
     (course.root / "roster.csv").write_text(f"id\n{STUDENT}\n")
     hand_in(course, STUDENT, LESSON, solved(LESSON))
@@ -99,6 +103,9 @@ def test_next_term_has_the_content_and_policy_and_nothing_of_any_student(last_te
     assert "Our own remark." in text_of(handed_out(course, LESSON))
     assert "spring" in handed_out(course, LESSON)["cells"][0]["source"][0]
     assert files[f"release/{LESSON}/more.csv"] == b"1,2\n"
+    assert "spring" in text_of(handed_out(course, "essay"))
+    helper = {path.name for path in course.root.glob("release/essay/fitline/*")}
+    assert helper == {"__init__.py", "data.py", "houses.csv", "houses.md", "left-out.txt"}
     assert b"our own setting" in files["nbgrader_config.py"]
     assert f"Taking {FIRST} as it was last released" in said
     assert "half_written" in text_of(course.master(FIRST))
@@ -114,7 +121,7 @@ def test_next_term_has_the_content_and_policy_and_nothing_of_any_student(last_te
     )
     assert not (now.deadlines or now.extensions)
     assert "up to date" in fitline("upgrade", course.root)
-    assert taught(course) == [FIRST, LESSON]
+    assert taught(course) == [FIRST, LESSON, "essay"]
     hand_in(course, "student-001", LESSON, solved(LESSON))
     assert classroom.grade(course)["student-001"]["score"] == f"{now.total(LESSON):g}"
     assert "a course already" in fitline("init", course.root, "--from", last_term.root, ok=False)
@@ -176,4 +183,4 @@ def test_with_all_of_source_gone_every_master_and_data_file_comes_back(last_term
     before = contents(course.source(LESSON))
     shutil.rmtree(course.root / "source")
     init_course(course.root)
-    assert (taught(course), contents(course.source(LESSON))) == ([FIRST, LESSON], before)
+    assert (taught(course), contents(course.source(LESSON))) == (taught(last_term), before)
