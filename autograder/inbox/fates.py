@@ -48,4 +48,9 @@ def _within_attempt(
     reason = choices[0].others.get(copy.name, choices[0].problem)
     if all(choice.problem for choice in choices):
         return "ungradable", reason
-    return "ignored", reason if copy.code is None else "An ordinary test's notebook may import it."
+    return (
+        "ignored",
+        reason
+        if copy.code is None
+        else "It is a module, which is run only if an ordinary test needs it.",
+    )

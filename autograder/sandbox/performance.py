@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from autograder.limits import Limits
@@ -13,8 +13,10 @@ from autograder.sandbox.linux import Sandbox
 from autograder.sandbox.process import CRASH, Meter, Process, Stopped
 from autograder.sandbox.subject import failure_from
 from fitline.checking.calls import MAX_TEXT, Failure
+from fitline.checking.slugs import Slug
 
 MAX_STOPS = 12  # statements of one notebook that may hang or crash
+_LEASH, _LEAST_SECONDS = 0.2, 0.5  # of the CPU limit, for calling what has already hung
 _PNG = re.compile(r"[A-Za-z0-9+/=]{1,1000000}")
 
 
@@ -42,10 +44,16 @@ class Stage:
     files: Mapping[str, bytes]  # of the working folder
     right: Sequence[str] = ()  # the declared answers for which `ready` is true
     _fatal: dict[tuple[int | None, str], Failure] = field(default_factory=dict)
+    _hung: list[set[str]] = field(default_factory=list)  # the functions behind each that hung
+    _functions: dict[str, frozenset[str]] = field(default_factory=dict)  # with what each uses
 
     def perform(self, script: Sequence[Passage], watch: Collection[int] = ()) -> list[Effect]:
         """One for each passage, unless too many children end. Output is kept for those to watch."""
         effects: list[Effect] = []
+        definitions = (s for p in script for s in p.statements if s.defines and not s.imports)
+        self._functions = {
+            name: s.uses for s in definitions if s.uses or "def " in s.text for name in s.binds
+        }
         while len(effects) < len(script) and len(self._fatal) <= MAX_STOPS:
             process = Process(self.sandbox, self.limits, self.libraries)
             try:
@@ -70,11 +78,14 @@ class Stage:
             if not failure:
                 how = "test" if passage.is_test else "watch" if watch else "run"
                 last = i == len(statements) - 1
+                process.limits = self._limits_for(statement)
                 process.restart_clock()
                 try:
                     request = "perform", statement.text, statement.needs_ipython, how, last
                     failure = _take(process.ask(request), effect)
                 except Stopped as stopped:
+                    if stopped.finding.slug == Slug.NEVER_FINISHES:
+                        self._hung.append(self._called_by(statement))
                     line = statement.text.partition("\n")[0][:MAX_TEXT]
                     failure = Failure("", str(stopped), line)
                 if failure and failure.kind in ("", "MemoryError"):
@@ -85,6 +96,19 @@ class Stage:
                 if passage.is_test:
                     break
         return effect
+
+    def _called_by(self, statement: Statement) -> set[str]:
+        found = list(statement.uses & self._functions.keys())
+        for name in found:
+            found += (self._functions[name] & self._functions.keys()).difference(found)
+        return set(found)
+
+    def _limits_for(self, statement: Statement) -> Limits:
+        """An endless function costs the whole limit once. It may still end on other inputs."""
+        if not any(hung and hung <= self._called_by(statement) for hung in self._hung):
+            return self.limits
+        seconds = self.limits.cpu_seconds
+        return replace(self.limits, cpu_seconds=max(seconds * _LEASH, min(seconds, _LEAST_SECONDS)))
 
 
 def _take(replies: list[Any], effect: Effect) -> Failure | None:

@@ -16,6 +16,7 @@ _SYSTEM = (
     f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}",
     "/etc/ld.so.cache",
     "/usr/share/fonts",
+    "/usr/share/zoneinfo",
     "/dev/urandom",
 )
 

@@ -38,22 +38,25 @@ def use_exchange(course, exchange, zone="UTC"):
 class Hub:
     """Students' stock nbgrader, called in this process as the assignment list calls it."""
 
-    def __init__(self, top):
-        self.top = top
+    def __init__(self, top, lesson=LESSON):
+        self.top, self.lesson = top, lesson
 
     def app(self, kind, student, **settings):
         home = self.top / "home" / student
         home.mkdir(parents=True, exist_ok=True)
         where = {"root": self.top / "exchange", "cache": home / "cache", "assignment_dir": home}
         config = Config({"Exchange": {key: str(path) for key, path in where.items()}})
-        coursedir = CourseDirectory(course_id="fitline", assignment_id=LESSON, student_id=student)
+        coursedir = CourseDirectory(
+            course_id="fitline", assignment_id=self.lesson, student_id=student
+        )
         return kind(coursedir=coursedir, authenticator=Authenticator(), config=config, **settings)
 
     def submit(self, student, files, at="2030-01-10 12:00:00.000000 CET"):
-        folder = self.top / "home" / student / LESSON
+        folder = self.top / "home" / student / self.lesson
         shutil.rmtree(folder, ignore_errors=True)
         self.app(default.ExchangeFetchAssignment, student).start()
-        (folder / NOTEBOOK).unlink()
+        for path in folder.glob("*.ipynb"):
+            path.unlink()
         for name, notebook in files.items():
             (folder / name).write_text(json.dumps(notebook))
         self.app(default.ExchangeSubmit, student, timestamp_format=at).start()

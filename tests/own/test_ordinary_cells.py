@@ -97,6 +97,11 @@ def cases(blank, course):
         ),
         "stray-hang": (with_cell(work(), "while True: pass", "double"), 7),
         "hang": (doubling("while True: print(x)"), 5),
+        "hangs-twice": (with_cell(doubling("while True: pass"), "double(3)", "t_double"), 5),
+        "hangs-elsewhere": (
+            with_cell(doubling("while x < 0: pass\n    return 2 * x"), "double(-1)", "t_double"),
+            7,
+        ),
         "crash": (doubling("import os; os._exit(0)"), 5),
         "hog": (with_cell(work(), "a = []\nwhile True: a.append(bytes(10**8))", "double"), 7),
         "tags": (tagged(deepcopy(blank)), 0),
@@ -145,7 +150,7 @@ def test_feedback_says_what_failed_and_nothing_of_a_hidden_test(graded):
     assert "hidden test failed" in pages["tells"]
     assert "assert_allclose(double(1), 2)" in pages["test-edited"]
     assert "The line is <code>return (2 * x</code>" in pages["syntax"]
-    assert "never ends" in pages["hang"]
+    assert "after 0.7 s" in pages["hang"] and "after 0.5 s" in pages["hangs-twice"]
     assert {row["verdict"] for row in results(course)["blank"].values()} == {"blank"}
 
 

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+import zipfile
 from contextlib import closing
 
 import nbformat
@@ -10,6 +11,7 @@ import pytest
 
 import classroom
 from autograder.authoring.handout import zipped
+from autograder.gradescope.results import main as run_on_gradescope
 from autograder.lms.ids import lesson_named
 from classroom import (
     cell,
@@ -33,6 +35,7 @@ from coursework import (
     text,
     write_master,
 )
+from grading.test_exchange import Hub, use_exchange
 
 
 def sheet(title, value):
@@ -118,6 +121,43 @@ def test_a_notebooks_name_is_not_taken_for_a_students(course, tmp_path, layout):
     assert standing(grade(course, tmp_path / "inbox")) == dict.fromkeys(
         ("ann", "bob"), ("graded", "4")
     )
+
+
+@pytest.mark.filterwarnings("ignore:tzname")
+def test_the_exchange_takes_several_notebooks_and_gives_feedback_back(course, tmp_path):
+    use_exchange(course, tmp_path / "exchange")
+    nbgrader("release_assignment", "hw1", cwd=course.root)
+    hub = Hub(tmp_path, "hw1")
+    warmup, main = json.loads(work(course, "warmup", 1)), json.loads(work(course, "main", 2))
+    hub.submit("ann", {"warmup.ipynb": warmup, "main.ipynb": main})
+    hub.submit("bob", {"warmup.ipynb": warmup, "main.ipynb": answered(main, q1="x = 7")})
+    hub.submit("bob", {"mended.ipynb": main}, "2030-01-11 12:00:00.000000 CET")
+    nbgrader("collect", "hw1", cwd=course.root)
+    assert standing(grade(course)) == dict.fromkeys(("ann", "bob"), ("graded", "4"))
+    nbgrader("release_feedback", "hw1", cwd=course.root)
+    for student in ("ann", "bob"):
+        assert hub.feedback(student) == {course.feedback(student, "hw1").read_bytes()}
+
+
+def test_on_gradescope_a_notebook_uploaded_alone_keeps_the_others_points(course, tmp_path):
+    fitline("gradescope", course.root, "hw1")
+    root, uploads = tmp_path / "autograder", []
+    with zipfile.ZipFile(course.root / "gradescope" / "hw1.zip") as archive:
+        archive.extractall(root / "source")
+    (root / "submission").mkdir()
+    for name, x in {"warmup": 1, "main": 2}.items():
+        (root / "submission" / "mine.ipynb").write_bytes(work(course, name, x))
+        (root / "submission_metadata.json").write_text(
+            json.dumps({"previous_submissions": uploads})
+        )
+        run_on_gradescope(root)
+        found = json.loads((root / "results" / "results.json").read_bytes())
+        score = sum(test["score"] for test in found["tests"])
+        uploads.append(
+            {"submission_time": f"2030-01-0{x}T12:00Z", "score": score, "results": found}
+        )
+    assert [upload["score"] for upload in uploads] == [2, 4]
+    assert "main.ipynb is missing" in uploads[0]["results"]["output"]
 
 
 def test_a_name_is_found_however_it_is_spaced():
