@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 MAX_SHOWN = 20_000  # characters of one answer
+NOTHING_ADDED = "(No cell was added below the task.)"  # so it is about the work as a whole
 
 
 @dataclass(frozen=True)

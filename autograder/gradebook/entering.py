@@ -5,12 +5,12 @@ nbgrader itself refuses to add or remove a cell once there are submissions.
 
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from autograder.gradebook.database import tables, transaction
 from autograder.gradebook.sheet import new_id
-from autograder.notebooks.master import flags_of
+from autograder.notebooks.master import Master, flags_of
 from autograder.notebooks.release import Release
 
 _KINDS = {"GradeCell": "grade_cells", "SolutionCell": "solution_cells", "TaskCell": "task_cells"}
@@ -56,9 +56,16 @@ def _enter(db: sqlite3.Connection, release: Release) -> None:
     [course_id] = db.execute("SELECT id FROM course ORDER BY rowid DESC").fetchone()
     assignment = _row(db, "assignment", {"name": release.lesson}, course_id=course_id)
     solved = {name.removesuffix(".ipynb"): text for name, text in release.files("solved")}
-    listed = db.execute("SELECT name, id FROM notebook WHERE assignment_id = ?", [assignment])
-    for name, notebook in listed.fetchall():
-        if name not in solved:
+    rows = db.execute("SELECT name, id FROM notebook WHERE assignment_id = ?", [assignment])
+    listed = dict(rows.fetchall())
+    new = [master for master in release.masters if master.name not in listed]
+    for name, notebook in listed.items():
+        if name in solved:
+            continue
+        if heir := _renamed_to(db, notebook, new):
+            new.remove(heir)
+            db.execute("UPDATE notebook SET name = ? WHERE id = ?", [heir.name, notebook])
+        else:
             _enter_cells(db, (release.lesson, name), notebook, [])
             db.execute("DELETE FROM submitted_notebook WHERE notebook_id = ?", [notebook])
             db.execute("DELETE FROM notebook WHERE id = ?", [notebook])
@@ -68,6 +75,14 @@ def _enter(db: sqlite3.Connection, release: Release) -> None:
         key = {"name": name, "assignment_id": assignment}
         notebook = _row(db, "notebook", key, kernelspec=kernel)
         _enter_cells(db, (release.lesson, name), notebook, document["cells"])
+
+
+def _renamed_to(db: sqlite3.Connection, notebook: str, new: Sequence[Master]) -> Master | None:
+    """The one new notebook that has most of its cells, and so keeps its marks."""
+    rows = db.execute("SELECT name FROM base_cell WHERE notebook_id = ?", [notebook])
+    labels = {label for (label,) in rows}
+    heirs = [m for m in new if 2 * len(labels & m.place_by_label.keys()) > len(labels)]
+    return heirs[0] if len(heirs) == 1 else None
 
 
 def _kinds_of(flags: Mapping[str, Any]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from autograder.gradebook.digests import digest
 from autograder.gradebook.marks import Basis, query
 from autograder.gradebook.policy import Policy
 from autograder.gradebook.records import Record
-from autograder.results import Answer, OwnCell
+from autograder.results import NOTHING_ADDED, Answer, OwnCell
 
 Status = Literal["graded", "needs_review", "pending", "ungradable", "missing"]
 
@@ -112,10 +112,10 @@ def basis_of(record: Record, name: str, policy: Policy) -> Basis:
     A newer Fitline may quote the same work, or word the same doubts, in another way. So each is
     described both by what is shown and by what that was drawn from.
     """
-    doubts = _doubts(record, policy)
+    doubts, text = _doubts(record, policy), record.texts.get(name, "")
     return Basis(
         out_of=policy.worth[record.lesson].get(name, 0.0),
-        answer=(digest(record.texts.get(name, "")), record.facts.notebook),
+        answer=("" if text == NOTHING_ADDED else digest(text), record.facts.notebook),
         doubts=(
             digest(*doubts, *record.texts.values()),
             digest(*doubts, record.facts.notebook),

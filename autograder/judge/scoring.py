@@ -13,8 +13,9 @@ from fitline.checking.calls import Failure
 
 def scored(part: Part, value: bool | float | None) -> tuple[Answer, str]:
     """For a test that ran to its end, with any doubt. As in nbgrader, a number is the points."""
+    passed = Answer(part.name, "right", message="the test passed.")
     if value is None or value is True or (value > 0 and not part.points):
-        return Answer(part.name, "right"), ""
+        return passed, ""
     if math.isnan(value) or value <= 0:
         return Answer(part.name, "wrong", message="the test ran, and gave no credit."), ""
     share = round(value / part.points, 9)
@@ -22,7 +23,7 @@ def scored(part: Part, value: bool | float | None) -> tuple[Answer, str]:
         message = f"the test gave {share:.0%} of its points."
         return Answer(part.name, "wrong", message=message, share=share), ""
     doubt = f"The test `{part.name}` ended in {value:g}, and is worth only {part.points:g}."
-    return Answer(part.name, "right"), doubt if share > 1 else ""
+    return passed, doubt if share > 1 else ""
 
 
 def discreet(failure: Failure, public: str) -> Failure:

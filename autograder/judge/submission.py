@@ -17,13 +17,11 @@ from autograder.notebooks.cells import Cell
 from autograder.notebooks.master import WRITTEN_STUB, Master, Part
 from autograder.notebooks.release import Release
 from autograder.reading.work import take_work
-from autograder.results import MAX_SHOWN, Answer, Result
+from autograder.results import MAX_SHOWN, NOTHING_ADDED, Answer, Result
 from autograder.sandbox.bench import Bench
 from autograder.sandbox.linux import sandbox_for
 from fitline.checking.table import Choices, Table, table_from
 from solutions.frozen import Checks
-
-_UNDER_A_TASK = "(No cell was added below the task.)"
 
 
 @lru_cache(maxsize=32)
@@ -121,7 +119,7 @@ def _written(placed: Sequence[Placed], master: Master, part: Part) -> str:
         kind = master.cells[part.place].kind  # with the question gone, it could be anywhere
         cells = [cell for cell, place in placed if place is None and cell.kind == kind]
     text = "\n\n".join(cell.source for cell in cells).replace(WRITTEN_STUB, "").strip()
-    return text[:MAX_SHOWN] or (_UNDER_A_TASK if part.kind == "task" else "")
+    return text[:MAX_SHOWN] or (NOTHING_ADDED if part.kind == "task" else "")
 
 
 def _findings(job: Job, checks: Checks, master: Master) -> Iterator[Result]:

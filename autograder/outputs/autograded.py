@@ -50,7 +50,7 @@ def _notebook(book: Book, master: Master, grade: Grade, warning: str) -> bytes:
     if rest:
         lines.append("What else the student wrote is at the foot of this page.")
     banner = [_cell(_banner(lines))] if lines else []
-    body = list(_lesson_cells(master, grade))
+    body = list(_lesson_cells(book.releases[grade.lesson], master, grade))
     for number, cell in enumerate([*banner, *body, *rest]):
         if isinstance(cell, dict) and master.document.get("nbformat_minor", 0) >= 5:
             cell.setdefault("id", f"fitline-{number}")
@@ -65,7 +65,7 @@ def _as_json(master: Master) -> list[str]:
     return [json.dumps(cell) for cell in master.document["cells"]]
 
 
-def _lesson_cells(master: Master, grade: Grade) -> Iterator[JsonCell | str]:
+def _lesson_cells(release: Release, master: Master, grade: Grade) -> Iterator[JsonCell | str]:
     changes, below = _own_cells(master, grade)
     items = {item.name: item for item in grade.items}
     for part in master.parts:
@@ -73,6 +73,8 @@ def _lesson_cells(master: Master, grade: Grade) -> Iterator[JsonCell | str]:
         change = changes.setdefault(part.place, {})
         flags = cell["metadata"]["nbgrader"] | {"points": item.max_points}
         change["metadata"] = cell["metadata"] | {"nbgrader": flags}
+        if part.kind in ("test", "task"):  # with its hidden tests, or its mark scheme
+            change["source"] = release.solved[master.name][part.place].source
         if item.answer:
             change["outputs"] = _outputs(item.answer)
         if part.kind == "declared" and item.text and part.name in master.place_by_label:

@@ -95,7 +95,9 @@ def watched(keep: bool) -> Iterator[tuple[io.StringIO, list[str]]]:
     def show(*_: Any, **__: Any) -> None:
         for number in plt.get_fignums()[: MAX_FIGURES - len(figures)]:
             with suppress(Exception):
-                plt.figure(number).savefig(png := io.BytesIO(), format="png", dpi=72)
+                plt.figure(number).savefig(
+                    png := io.BytesIO(), format="png", dpi=72, bbox_inches="tight"
+                )
                 figures.append(base64.b64encode(png.getvalue()).decode())
         plt.close("all")
 

@@ -104,11 +104,11 @@ def test_notebooks_are_told_apart_by_content_and_none_is_lost(course, tmp_path):
     again = {f"{x}_{n}_{n}00_main-1.ipynb": main for n, x in enumerate("cde", 3)}
     download.write_bytes(zipped(again))
     assert set(standing(grade(course, download)).values()) == {full}
-    set_policy(course, '[lessons.hw1.points]\n"main/test_q1" = 5')
-    assert {row["score"] for row in grade(course).values()} == {"7"}
+    set_policy(course, '[lessons.hw1.points]\n"main/test_q1" = 5\ntest_q1 = 1')
+    assert {row["score"] for row in grade(course).values()} == {"6"}
     with gradebook(course) as book:
         assert book.find_grade("test_q1", "main", "hw1", "4").auto_score == 5
-        assert book.find_submission("hw1", "4").score == 7
+        assert book.find_submission("hw1", "4").score == 6
 
 
 @pytest.mark.parametrize("layout", ["{}/{}", "{}_{}", "{}/hw1/{}", "HW 1/{}/{}"])
@@ -180,6 +180,9 @@ def test_manual_answers_and_tasks_wait_for_a_marker_who_sees_them(course):
         with gradebook(course) as book:
             book.find_grade(label, "main", "hw10", "s").manual_score = points
             book.find_comment("q1", "main", "hw10", "s").manual_comment = "Neat."
+    assert standing(grade(course)) == {"s": ("graded", "6.5")}
+    (course.source("hw10") / "main.ipynb").rename(course.source("hw10") / "renamed.ipynb")
+    fitline("release", course.root, "hw10")
     assert standing(grade(course)) == {"s": ("graded", "6.5")}
     assert "Neat." in course.feedback("s", "hw10").read_text("utf-8")
 

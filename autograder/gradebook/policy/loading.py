@@ -105,10 +105,7 @@ def _policy(document: Setting, folder: str, points: Points, former: Collection[s
     }
     for lesson, section in _current(top.get("lessons", _ABSENT), points, former, "lesson"):
         settings = section.table(LESSON_KEYS)
-        for name, value in _current(
-            settings.get("points", _ABSENT), worth[lesson], former, "exercise"
-        ):
-            worth[lesson][name] = value.number()
+        worth[lesson] |= _points(settings.get("points", _ABSENT), worth[lesson], former)
         for student, value in _students(settings.get("extensions", _ABSENT)):
             due = outline.deadlines.get(lesson)
             extensions[lesson, student] = _extension(value, due, outline.zone)
@@ -119,6 +116,14 @@ def _policy(document: Setting, folder: str, points: Points, former: Collection[s
         extensions=extensions,
         credits=dict(_credits(top.get("credit", _ABSENT))),
     )
+
+
+def _points(table: Setting, parts: Collection[str], former: Collection[str]) -> dict[str, float]:
+    """An id that several notebooks have sets them all, and "notebook/id" sets one."""
+    ids = {name: name.rpartition("/")[2] for name in parts}
+    stated = dict(_current(table, dict.fromkeys([*parts, *ids.values()]), former, "exercise"))
+    chosen = {name: stated.get(name, stated.get(ids[name])) for name in parts}
+    return {name: setting.number() for name, setting in chosen.items() if setting is not None}
 
 
 def _current(
