@@ -50,6 +50,7 @@ class Result:
     problem: str = ""  # why it can't be graded; there are then no answers
     transient: bool = False  # the problem is the grader's own, so the next run tries again
     absent: tuple[str, ...] = ()  # the parts that the student's hand-out didn't have
+    missing: dict[str, str] = field(default_factory=dict)  # notebooks, by their first part
     cells: tuple[OwnCell, ...] = ()
 
     @property

@@ -95,7 +95,7 @@ def grade_of(record: Record, policy: Policy, comments: Mapping[str, str] | None 
         instructor_notes=(*queries, _GONE) if facts.gone else queries,
         student_notes=(*late, *facts.notes, *result.notes),
         items=tuple(items),
-        in_doubt=bool(doubts),
+        in_doubt=bool(doubts or result.missing),
         cells=result.cells,
     )
 
@@ -151,6 +151,9 @@ def _item(record: Record, name: str, policy: Policy, comments: Mapping[str, str]
     earned = auto if score is None else min(max(score, 0.0), most)
     if name in record.result.absent and score is None and auto != most:
         asked = f"`{name}` was added after this student's hand-out. Enter the score that is fair."
+    elif name in record.result.missing and score is None:
+        notebook = f"{record.result.missing[name]}.ipynb"
+        asked = f"{notebook} has no points, as it is missing. To accept that, score `{name}`."
     elif earned is None:
         asked = f"`{name}` is waiting to be marked."
     else:

@@ -225,6 +225,10 @@ def _choose(attempt: Attempt, notebook: str) -> Choice:
         doubts.append(f"{', '.join(differing)} holds different answers.")
     if not likeness.certain:
         doubts.append(f"{best.name} is no copy of the hand-out, and may be other work.")
+    twins = {x.lesson for x in best.likenesses if x.whole and x.answers == likeness.answers}
+    came_as = attempt.receipt.origins.get(best.name, lesson).split("/")
+    if likeness.answers and len(twins) > 1 and lesson_named(came_as, sorted(twins)) != lesson:
+        doubts.append(f"{best.name} could be for any of {', '.join(sorted(twins))}.")
     assert best.notebook
     notes += best.notebook.repairs
     return Choice(best, likeness, tuple(notes), tuple(doubts), "", list(rivals), others)

@@ -110,7 +110,7 @@ def _modules(selection: Selection) -> dict[str, str]:
 
 
 def _remarks(selection: Selection) -> tuple[list[str], list[str]]:
-    """The notes and the doubts. A notebook that is missing beside others is both."""
+    """The notes and the doubts."""
     notes, doubts = list[str](), list[str]()
     any_graded = any(decision.choice.copy for decision in selection.decisions.values())
     for name, decision in selection.decisions.items():
@@ -119,7 +119,6 @@ def _remarks(selection: Selection) -> tuple[list[str], list[str]]:
         if any_graded and not decision.choice.copy:
             cause = decision.choice.problem if decision.choice.suspect else ""
             notes.append(f"{name}.ipynb is missing. {cause}".strip())
-            doubts.append(f"{name}.ipynb was not graded, so its parts have no points yet.")
         elif any_graded and decision.attempt is not selection.attempt:
             notes.append(f"{name}.ipynb was taken from an earlier attempt.")
     return notes, doubts

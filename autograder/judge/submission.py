@@ -127,7 +127,9 @@ def _findings(job: Job, checks: Checks, master: Master) -> Iterator[Result]:
     if master.name not in job.notebooks:
         why = f"{master.name}.ipynb was not handed in."
         lost = tuple(Answer(p.name, "blank", message=why) for p in master.parts if p not in marked)
-        yield Result(lost, {part.name: "" for part in marked})
+        yield Result(
+            lost, {p.name: "" for p in marked}, missing={master.parts[0].name: master.name}
+        )
         return
     cells, right = job.notebooks[master.name], []
     absent, placed = _absent(job.release, master, cells), align(cells, master)
@@ -150,6 +152,7 @@ def _grade(job: Job) -> Result:
         tuple(dict.fromkeys(notes)) if release.parts else ("Nothing in it carries points.",),
         tuple(dict.fromkeys(doubt for result in found for doubt in result.doubts)),
         absent=tuple(name for result in found for name in result.absent),
+        missing={part: name for result in found for part, name in result.missing.items()},
         cells=tuple(cell for result in found for cell in result.cells),
     )
 

@@ -38,6 +38,7 @@ class Likeness:
 class Recogniser:
     def __init__(self, masters: Sequence[Master]) -> None:
         self.masters = masters
+        self._headings = {master.cells[0].source.strip() for master in masters if master.headed}
         # A cell is known by its text, or by its label if another release words it differently.
         # An answer's label is no evidence, as any course may have a cell called "mse".
         # Nor is the text of a given cell, which is a right answer to an earlier lesson.
@@ -50,10 +51,9 @@ class Recogniser:
 
     def likenesses(self, cells: Sequence[Cell]) -> list[Likeness]:
         """One for each master of which the notebook has cells or answers, in the course's order."""
-        cells = list(dict.fromkeys(cells))
+        cells = [c for c in dict.fromkeys(cells) if c.source.strip() not in self._headings]
         ours = self._with_declarations(cells)
-        texts, labels = {cell.source.strip() for cell in cells}, {cell.label for cell in cells}
-        fits = {m: _fit(m, texts, labels) for m in self.masters if not m.exercises}
+        fits = {m: _fit(m, cells) for m in self.masters if not m.exercises}
         best = max(fits.values(), default=0.0)
         if best > _LEAST_FIT:
             theirs = {m: _ordinary(m, cells, whole=True) for m, fit in fits.items() if fit == best}
@@ -91,11 +91,12 @@ class Recogniser:
         }
 
 
-def _fit(master: Master, texts: set[str], labels: set[str]) -> float:
+def _fit(master: Master, cells: Sequence[Cell]) -> float:
     """How much of an instructor's own notebook is there, from 0 to 1.
 
     Such notebooks share headers, stubs and labels like "q1", so no single cell tells.
     """
+    texts, labels = {cell.source.strip() for cell in cells}, {cell.label for cell in cells}
     same = {master.place_by_text.get(text) for text in texts}
     given, answers = [], []
     for place, (cell, role) in enumerate(zip(master.cells, master.roles, strict=True)):
@@ -108,7 +109,13 @@ def _fit(master: Master, texts: set[str], labels: set[str]) -> float:
             given.append(1.0)
         elif text:
             given.append(0.5 if labelled else 0.0)
-    return max(fmean(given or [0.0]), fmean([*given, *answers] or [0.0]))
+    held = max(fmean(given or [0.0]), fmean([*given, *answers] or [0.0]))
+    # An older hand-out may be only a small part of today's, and yet hold nothing else.
+    asked = {
+        c.label for c, role in zip(master.cells, master.roles, strict=True) if role == "answer"
+    }
+    known = [cell.label in asked or not master.lacks(cell) for cell in cells]
+    return max(held, (held + fmean(known)) / 2) if any(answers) else held
 
 
 def _ordinary(master: Master, cells: Sequence[Cell], whole: bool) -> Likeness:

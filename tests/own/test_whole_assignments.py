@@ -160,6 +160,20 @@ def test_on_gradescope_a_notebook_uploaded_alone_keeps_the_others_points(course,
     assert "main.ipynb is missing" in uploads[0]["results"]["output"]
 
 
+def test_marking_the_rest_does_not_settle_a_missing_notebook(course):
+    for name in ("first", "second"):
+        write_master(
+            course, "essay", name, [text(f"The {name}."), manual(name, 2, f"A {name} model.")]
+        )
+    fitline("release", course.root, "essay")
+    hand_in(course, "s", "essay", answered(handed_out(course, "essay", "first"), first="Mine."))
+    for name, points in {"first": 2, "second": 0}.items():
+        assert grade(course)["s"]["status"] == "needs_review"
+        with gradebook(course) as book:
+            book.find_grade(name, name, "essay", "s").manual_score = points
+    assert standing(grade(course)) == {"s": ("graded", "2")}
+
+
 def test_a_name_is_found_however_it_is_spaced():
     titles = {"HW 1 (55)": "hw1", "hw_01": "hw1", "hw10": "hw10", "bhw1": None, "hw1-b": "hw1-b"}
     assert {title: lesson_named([title], ["hw1", "hw1-b", "hw10"]) for title in titles} == titles
