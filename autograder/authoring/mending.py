@@ -33,7 +33,7 @@ class Mender:
         if not (course.root / "source").exists():  # nobody drops a lesson that way
             for lesson in course.lessons:
                 course.source(lesson).mkdir(parents=True)
-        for lesson in course.lessons:
+        for lesson in (*course.lessons, *course.withdrawn):
             self._mend_lesson(lesson)
         if not course.policy.exists():
             anew = "with no due dates, points or credit. Set yours again, or grades will change"

@@ -14,7 +14,7 @@ from autograder.authoring.releasing import Say, assignments_in, last_release
 from autograder.authoring.stock import first_stock
 from autograder.authoring.stocking import add_file, released_files
 from autograder.course import FORMAT, Course, write_file
-from autograder.errors import FitlineError
+from autograder.errors import FitlineError, printable
 from autograder.gradebook.policy import Policy, load_outline, template
 from autograder.gradebook.policy.loading import read_policy
 from autograder.judge.job import seed_for
@@ -118,7 +118,7 @@ class NextTerm:
         with read_policy(self.old) as (document, _):
             named = "name" in document
         outline = load_outline(self.old)
-        return outline if named else replace(outline, name=self.course.root.name)
+        return outline if named else replace(outline, name=printable(self.course.root.name))
 
     def _write_policy(self, releases: Mapping[str, Release]) -> None:
         """Written afresh, as even a comment may name a student."""

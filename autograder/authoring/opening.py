@@ -35,6 +35,7 @@ def migrate(course: Course, say: Callable[[str], None]) -> None:
     if course.format == FORMAT:
         return
     from autograder.authoring.handout import equip_master
+    from autograder.authoring.lessons import lesson_ids
     from autograder.authoring.stock import first_stock
 
     backup = course.identity.with_name("format-1")
@@ -57,11 +58,23 @@ def migrate(course: Course, say: Callable[[str], None]) -> None:
         release = as_it_stands(course, lesson)
         write_file(course.frozen(lesson), release.content)
         equip_master(course, release, say)  # its hidden tests can't import the old helper
+    for lesson in set(course.lessons).intersection(lesson_ids()).difference(taught):
+        write_file(course.frozen(lesson), _withdrawn(course, lesson).content)
     course.set_lessons(taught, known=first_stock())
     say(
         f"Migrated {course.root} to format {FORMAT}: it now keeps its own checks, so installing "
         f"another Fitline changes no grade. A backup of the old gradebook is in {backup}."
     )
+
+
+def _withdrawn(course: Course, lesson: str) -> Release:
+    """Stands for a lesson that was deleted, as the policy may still name its mistakes."""
+    from autograder.authoring.freezing import Freezer, read_master
+    from autograder.authoring.stock import stock_files, stock_of
+
+    files, path = stock_files(course, lesson), course.master(lesson)
+    stock = stock_of(read_master(path, files[path.name]).cells)
+    return Freezer(course, lesson, stock=stock, heading=[], files=files).release()
 
 
 def migrate_gradebook(course: Course) -> None:

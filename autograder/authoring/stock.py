@@ -9,10 +9,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import nbformat
 from nbformat import NotebookNode
 
 from autograder.authoring.expansion import source_notebook
+from autograder.authoring.handout import REQUIREMENTS
 from autograder.authoring.lessons import lesson_ids
+from autograder.course import Course
+from autograder.judge.job import seed_for
 from autograder.notebooks.master import flags_of
 
 Stock = list[list[Any]]  # a Trace of each cell, as a release stores it
@@ -53,6 +57,12 @@ class Trace(NamedTuple):
 
 def stock_of(cells: Iterable[NotebookNode]) -> Stock:
     return [list(Trace.of(cell)) for cell in cells]
+
+
+def stock_files(course: Course, lesson: str) -> dict[str, bytes]:
+    """The installed lesson's folder in source/. The master comes last."""
+    master = nbformat.writes(source_notebook(lesson, seed_for(course.secret, lesson)))
+    return {"requirements.txt": REQUIREMENTS.encode(), f"{lesson}.ipynb": master.encode()}
 
 
 @cache

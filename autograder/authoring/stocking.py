@@ -3,17 +3,14 @@
 import os
 from pathlib import Path
 
-import nbformat
-
-from autograder.authoring.expansion import source_notebook
-from autograder.authoring.handout import REQUIREMENTS, give_out
+from autograder.authoring.handout import give_out
 from autograder.authoring.lessons import lesson_ids
 from autograder.authoring.opening import as_it_stands
 from autograder.authoring.releasing import Say, commit, last_release
+from autograder.authoring.stock import stock_files
 from autograder.course import Course, write_file
-from autograder.errors import FitlineError
+from autograder.errors import FitlineError, printable
 from autograder.gradebook.policy import Policy, load_outline
-from autograder.judge.job import seed_for
 from autograder.notebooks.release import Release
 
 
@@ -27,9 +24,8 @@ def has_master(course: Course, lesson: str) -> bool:
 
 
 def write_master(course: Course, lesson: str) -> None:
-    notebook = source_notebook(lesson, seed_for(course.secret, lesson))
-    add_file(course.source(lesson) / "requirements.txt", REQUIREMENTS.encode())
-    add_file(course.master(lesson), nbformat.writes(notebook).encode())
+    for name, content in stock_files(course, lesson).items():
+        add_file(course.source(lesson) / name, content)
 
 
 def released_files(release: Release) -> dict[str, bytes]:
@@ -46,7 +42,7 @@ def restore_source(course: Course, release: Release) -> None:
 def first_release(course: Course, lesson: str) -> Release:
     if not has_master(course, lesson) and lesson in lesson_ids():
         write_master(course, lesson)
-    policy = load_outline(course) if course.policy.exists() else Policy(course.root.name)
+    policy = load_outline(course) if course.policy.exists() else Policy(printable(course.root.name))
     return as_it_stands(course, lesson, policy.heading(lesson))
 
 

@@ -155,10 +155,13 @@ def test_a_course_of_the_first_release_starts_next_term_and_is_not_changed(old, 
 def test_the_policy_may_still_name_a_lesson_that_was_deleted_before_the_migration(old):
     identity = json.loads(old.identity.read_bytes())
     old.identity.write_text(json.dumps(identity | {"lessons": [FIRST, LESSON]}))
-    old.policy.write_text(f"{old.policy.read_text()}\n[lessons.{FIRST}]\npoints.predict = 3\n")
+    ours = f"[lessons.{FIRST}]\npoints.predict = 3\n[credit.line_through]\nwrong-sign = 0.5\n"
+    old.policy.write_text(f"{old.policy.read_text()}\n{ours}")
     assert "Lowered" not in fitline("release", old.root) + fitline("grade", old.root)
     assert classroom.grades(old)["student-001"]["score"] == "14"
     assert taught(old) == [LESSON]
+    fitline("init", old.root, "--lessons", FIRST)
+    assert "def line_through" in text_of(handed_out(old, FIRST))
 
 
 DAMAGE = {
