@@ -17,7 +17,7 @@ from autograder.authoring.lessons import lesson_ids
 from autograder.authoring.mending import Mender
 from autograder.authoring.next_term import NextTerm
 from autograder.authoring.opening import migrate, migrate_gradebook
-from autograder.authoring.releasing import Say, assignments_in, commit
+from autograder.authoring.releasing import Say, commit
 from autograder.authoring.stocking import add_file, add_lesson, first_release
 from autograder.authoring.upgrading import on_offer
 from autograder.course import Course, write_file
@@ -27,6 +27,7 @@ from autograder.gradebook.entering import enter_releases
 from autograder.gradebook.policy import load_outline, template
 from autograder.gradebook.sheet import Sheet
 from autograder.notebooks.release import load_releases
+from autograder.notebooks.sources import assignments_in
 
 _PARTS = ("nbgrader_config.py", "gradebook.db", "source", "release", "policy.toml")
 _COURSE_ID = "fitline"

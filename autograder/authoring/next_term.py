@@ -10,7 +10,7 @@ from autograder.authoring import declarations
 from autograder.authoring.freezing import Freezer
 from autograder.authoring.opening import as_it_stands
 from autograder.authoring.proving import prove
-from autograder.authoring.releasing import Say, assignments_in, last_release
+from autograder.authoring.releasing import Say, last_release
 from autograder.authoring.stock import first_stock
 from autograder.authoring.stocking import add_file, released_files
 from autograder.course import FORMAT, Course, write_file
@@ -19,7 +19,7 @@ from autograder.gradebook.policy import Policy, load_outline, template
 from autograder.gradebook.policy.loading import read_policy
 from autograder.judge.job import seed_for
 from autograder.notebooks.release import Release, load_release
-from autograder.notebooks.sources import files_of, source_files, unreleased
+from autograder.notebooks.sources import assignments_in, files_of, source_files, unreleased
 from fitline.checking.slugs import Slug
 from solutions.frozen import Frozen
 

@@ -1,9 +1,6 @@
 """`fitline release`: checks the edited masters, freezes them, and rebuilds what students get."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from pathlib import Path
 
 from autograder.authoring.freezing import Freezer
 from autograder.authoring.handout import give_out, withdraw
@@ -11,26 +8,15 @@ from autograder.authoring.opening import migrate_gradebook
 from autograder.authoring.proving import prove
 from autograder.course import Course, write_file
 from autograder.errors import FitlineError
+from autograder.gradebook import open_book
 from autograder.gradebook.database import connect
 from autograder.gradebook.entering import enter_releases
 from autograder.gradebook.policy import course_policy
 from autograder.gradebook.spares import check_gradebook, keep_spares
 from autograder.notebooks.release import Release, load_release, load_releases
-from autograder.notebooks.sources import files_of
+from autograder.notebooks.sources import assignments_in, files_of
 
 Say = Callable[[str], None]
-
-
-def assignments_in(course: Course) -> list[str]:
-    """The folders in source/ that hold a notebook. Those in another language stay nbgrader's."""
-    masters = course.root.glob("source/[!.]*/[!.]*.ipynb")
-    return sorted({path.parent.name for path in masters if _language(path) == "python"})
-
-
-def _language(master: Path) -> str:
-    with suppress(ValueError, KeyError, TypeError):
-        return str(json.loads(master.read_bytes())["metadata"]["kernelspec"]["language"]).lower()
-    return "python"
 
 
 def release_course(course: Course, lessons: Sequence[str], say: Say) -> list[str]:
@@ -60,6 +46,9 @@ def release_course(course: Course, lessons: Sequence[str], say: Say) -> list[str
             say(f"{what} {lesson}: {course.handout(lesson)}")
         for lesson in set(chosen).intersection(deleted):
             _withdraw(course, lesson, say)
+        with open_book(course) as book:
+            for lesson in drafts:
+                book.sync(lesson)  # nbgrader's tables take the policy's points, not the master's
         for line in _unused(course, releases | drafts):
             say(line)
     return list(changed)

@@ -20,6 +20,18 @@ def files_of(folder: Path) -> Iterator[Path]:
             yield from files_of(path) if path.is_dir() else [path]
 
 
+def assignments_in(course: Course) -> list[str]:
+    """The folders in source/ that hold a notebook. Those in another language stay nbgrader's."""
+    masters = course.root.glob("source/[!.]*/[!.]*.ipynb")
+    return sorted({path.parent.name for path in masters if _language(path) == "python"})
+
+
+def _language(master: Path) -> str:
+    with suppress(ValueError, KeyError, TypeError):
+        return str(json.loads(master.read_bytes())["metadata"]["kernelspec"]["language"]).lower()
+    return "python"
+
+
 def source_files(course: Course, lesson: str) -> list[Path]:
     folder = course.source(lesson)
     return [path for path in files_of(folder) if path.relative_to(folder).parts[0] != HELPER]
@@ -55,4 +67,15 @@ def unreleased(course: Course, releases: Mapping[str, Release]) -> Iterator[str]
             yield (
                 f"{changed[0]} has changed since {lesson} was released, and grading goes by the "
                 f"release. To use the change, run {course.command('release', lesson)}."
+            )
+
+
+def never_released(course: Course) -> Iterator[str]:
+    """A line for each assignment of the instructor's own that Fitline doesn't grade yet."""
+    folders = {folder.name for folder in course.root.glob("source/[!.]*/")}
+    if new := folders.difference(course.lessons):
+        for lesson in sorted(new.intersection(assignments_in(course))):
+            yield (
+                f"source/{lesson} has not been released, so Fitline doesn't grade it. "
+                f"To release it, run {course.command('release', lesson)}."
             )

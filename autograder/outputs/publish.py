@@ -13,7 +13,7 @@ from autograder.gradebook import Book, Grade, open_book
 from autograder.gradebook.changes import Change, changes_since, note_peaks, peaks_in
 from autograder.gradebook.database import transaction
 from autograder.gradebook.spares import back_up, keep_spares
-from autograder.notebooks.sources import unreleased
+from autograder.notebooks.sources import never_released, unreleased
 from autograder.outputs import tables
 from autograder.outputs.autograded import write_autograded
 from autograder.outputs.pages import TEMPLATES, feedback_page, render
@@ -89,14 +89,18 @@ def _warnings(book: Book) -> list[str]:
         "login or e-mail address."
         for student in sorted(book.policy.named_students - book.students.keys())
     ]
-    return [*unreleased(book.course, book.releases), *_stale_headings(book), *strangers]
+    edits = [*unreleased(book.course, book.releases), *never_released(book.course)]
+    return [*edits, *_stale_headings(book), *strangers]
 
 
 def _stale_headings(book: Book) -> list[str]:
+    """A course with no name of its own may be moved or copied without a word."""
+    start = 1 if book.policy.name == book.course.root.name else 0
     stale = [
         lesson
         for lesson, release in book.releases.items()
-        if release.manifest.heading not in ([], book.policy.heading(lesson))
+        if release.manifest.heading
+        and release.manifest.heading[start:] != book.policy.heading(lesson)[start:]
         and book.course.source(lesson).is_dir()
     ]
     if not stale:

@@ -10,9 +10,9 @@ from nbgrader.apps import ExportApp
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
 
 from autograder.authoring.opening import open_course
-from autograder.authoring.releasing import assignments_in
 from autograder.course import Course
 from autograder.errors import FitlineError, printable
+from autograder.notebooks.sources import assignments_in
 from autograder.outputs.publish import refresh
 from autograder.pipeline import grade_course, release_and_regrade
 from autograder.plugins.hooks import wrap

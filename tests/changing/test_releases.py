@@ -10,7 +10,7 @@ import pytest
 
 import classroom
 from autograder.authoring.releasing import release_course
-from autograder.course import write_file
+from autograder.course import Course, write_file
 from changing.editing import (
     LESSON,
     QUESTION,
@@ -277,3 +277,10 @@ def test_files_beside_a_master_go_to_students_unless_nbgrader_is_told_to_ignore_
         "data/more.csv",
     }
     assert "has changed" not in fitline("grade", course.root)
+
+
+def test_a_moved_course_has_nothing_to_release_and_a_new_assignment_is_pointed_out(course):
+    moved = Course.open(course.root.rename(course.root.with_name("elsewhere")))
+    assert "release" not in fitline("grade", moved.root).replace(str(moved.root), "")
+    write_file(moved.master("ps9"), moved.master(LESSON).read_bytes())
+    assert "source/ps9 has not been released" in fitline("grade", moved.root)
