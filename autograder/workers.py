@@ -1,5 +1,6 @@
 """Spreads notebooks over this machine's cores, or over a Dask cluster."""
 
+import gc
 import os
 import signal
 import sys
@@ -57,6 +58,7 @@ def _on_cores(jobs: Iterator[tuple[Tag, Job]], width: int) -> Iterator[tuple[Tag
         start = {"initializer": _start_worker, "initargs": (temporary.name,)}
         return ProcessPoolExecutor(width, context=get_context("fork"), **start)
 
+    gc.freeze()  # or each worker's collector would walk, and so copy, all that is loaded
     pool = new_pool(width)
 
     def submit(job: Job) -> Any:

@@ -180,7 +180,7 @@ def _magic(call: ast.Call) -> str | None:
 
 
 def _statement(node: ast.stmt, text: str) -> Statement:
-    code = compile(text, filename_of(text), "exec", _LAZY_ANNOTATIONS, dont_inherit=True)
+    code = compile(text, _filename_of(text), "exec", _LAZY_ANNOTATIONS, dont_inherit=True)
     top = symtable.symtable("from __future__ import annotations\n" + text, "<cell>", "exec")
     symbols = [s for s in top.get_symbols() if s.get_name() != "annotations"]
     read_at_once = {s.get_name() for s in symbols if s.is_referenced()}
@@ -220,5 +220,5 @@ def _statement(node: ast.stmt, text: str) -> Statement:
     )
 
 
-def filename_of(text: str) -> str:
+def _filename_of(text: str) -> str:
     return f"<cell {zlib.crc32(text.encode()):x}>"

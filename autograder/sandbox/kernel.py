@@ -16,7 +16,6 @@ from typing import Any
 
 import numpy as np
 
-from autograder.reading.statements import filename_of
 
 MAX_PRINTED, MAX_FIGURES = 5_000, 4
 _HONEST = "_fitline_honest"
@@ -54,7 +53,7 @@ class Kernel:
 
     def run(self, text: str, is_test: bool = False) -> Any:
         """One statement's value. IPython's hooks, which a student can set, never see it."""
-        name = filename_of(text)
+        name = f"<cell {hash(text):x}>"
         linecache.cache[name] = (0, None, f"{text}\n".splitlines(keepends=True), name)
         tree: Any = ast.parse(text, name)
         if is_test:

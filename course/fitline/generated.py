@@ -56,7 +56,7 @@ def sparse_problem(d: int, seed: int = 0) -> tuple[SparseRows, SparseRows]:
     return training, rows(_deal(rng, d)[:20_000].copy())
 
 
-def _deal(rng: np.random.Generator, d: int) -> np.ndarray:
+def _deal(rng: "np.random.Generator", d: int) -> np.ndarray:
     """d rows in which every feature comes up PER_ROW times, but never twice in one row."""
     slots = [np.arange(d)]
     while len(slots) < PER_ROW:
