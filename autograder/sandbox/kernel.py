@@ -16,7 +16,6 @@ from typing import Any
 
 import numpy as np
 
-
 MAX_PRINTED, MAX_FIGURES = 5_000, 4
 _HONEST = "_fitline_honest"
 
