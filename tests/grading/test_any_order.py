@@ -283,7 +283,14 @@ class Term(RuleBasedStateMachine):
 
     @rule()
     def regenerate(self):
-        assert self.api.generate_assignment(LESSON)["success"]
+        """If that changes the release, as a new due date does, it is also a run."""
+        before = self.course.frozen(LESSON).read_bytes()
+        said = self.api.generate_assignment(LESSON)
+        assert said["success"], said
+        if self.course.frozen(LESSON).read_bytes() != before:
+            for student in self.students.values():
+                student.graded = student.collected
+            self.check_what_fell(said["log"])
         self.check_nbgraders_tables()
 
     @rule(provisional=st.booleans())
