@@ -1,6 +1,7 @@
 """Courses for the tests: one is made by `fitline init`, and each test gets its own copy."""
 
 import os
+import sys
 from unittest.mock import patch
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already use every core
@@ -9,6 +10,7 @@ import pytest
 
 import classroom
 from autograder.authoring.new_course import init_course
+from installing import run, wheel_in
 
 
 @pytest.fixture(scope="session")
@@ -21,3 +23,19 @@ def pristine(tmp_path_factory):
 @pytest.fixture
 def course(pristine, tmp_path):
     return classroom.copy_course(pristine, tmp_path / "course")
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    top = tmp_path_factory.mktemp("wheel")
+    run(
+        sys.executable, "-m", "pip", "install", "--no-deps", "--target", top / "site", wheel_in(top)
+    )
+    return top / "site"
+
+
+@pytest.fixture
+def from_the_wheel(site, monkeypatch):
+    """The commands that a test runs come from an installed wheel."""
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    monkeypatch.setenv("PYTHONSAFEPATH", "1")

@@ -5,22 +5,12 @@ import sys
 
 import pytest
 
-from installing import run, wheel_in
-
-
-@pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    top = tmp_path_factory.mktemp("wheel")
-    run(
-        sys.executable, "-m", "pip", "install", "--no-deps", "--target", top / "site", wheel_in(top)
-    )
-    return top / "site"
+from installing import run
 
 
 @pytest.fixture(autouse=True)
-def installed(site, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(site))
-    monkeypatch.setenv("PYTHONSAFEPATH", "1")
+def installed(from_the_wheel):
+    pass
 
 
 @pytest.fixture

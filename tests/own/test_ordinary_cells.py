@@ -161,6 +161,8 @@ def test_partial_credit_scales_with_the_policy(graded):
 
 
 @pytest.mark.parametrize("label", ["cube_test", "check_cube"])
+@pytest.mark.installs
+@pytest.mark.usefixtures("from_the_wheel")
 def test_an_ordinary_test_can_be_added_to_a_lesson(course, label):
     master = json.loads(course.master("02-mse").read_bytes())
     added = [

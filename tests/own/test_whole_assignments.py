@@ -77,7 +77,11 @@ def standing(rows):
     return {student: (row["status"], row["score"]) for student, row in rows.items()}
 
 
+@pytest.mark.installs
+@pytest.mark.usefixtures("from_the_wheel")
 def test_notebooks_are_told_apart_by_content_and_none_is_lost(course, tmp_path):
+    course.handout("hw1").unlink()
+    fitline("release", course.root, "hw1")
     warmup, main, wrong = (
         work(course, "warmup", 1),
         work(course, "main", 2),

@@ -6,7 +6,6 @@ import re
 import shutil
 import subprocess
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -50,11 +49,9 @@ def change(path, old, new):
 
 
 @pytest.fixture(scope="module")
-def newer(tmp_path_factory):
+def newer(site, tmp_path_factory):
     """It mends two cells, reverses a question's options, tightens `rmse`, and has a new lesson."""
-    site = tmp_path_factory.mktemp("site")
-    for package in ("solutions", "fitline", "fitline_lessons", "fitline_notebooks"):
-        shutil.copytree(Path(find_spec(package).origin).parent, site / package)
+    site = shutil.copytree(site, tmp_path_factory.mktemp("newer") / "site")
     lessons, exercises = site / "fitline_lessons", site / "solutions" / "exercises"
     change(lessons / f"{LESSON}.py", "hard to choose by eye", "tricky to choose by eye")
     change(lessons / f"{LESSON}.py", "silly lines come last", "foolish lines come last")
