@@ -22,7 +22,9 @@ def _ticks(name: str, cells: Sequence[Cell]) -> list[Tick]:
 
 
 def _on_this_code(ticks: Sequence[Tick], cells: Sequence[Cell]) -> list[Tick]:
-    code = (cell.source for cell in cells if cell.kind == "code") if ticks else ()
+    if not ticks:
+        return []
+    code = (cell.source for cell in cells if cell.kind == "code")
     present = {digest(piece) for source in code for piece in pieces_of(source)}
     return [tick for tick in ticks if tick.code is not None and present.issuperset(tick.code)]
 

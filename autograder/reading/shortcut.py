@@ -87,7 +87,8 @@ def _binders(program: Program, name: str, point: int) -> list[int]:
         return above
     below = [i for i in real if i >= point and (steps[i].theirs or steps[i].statement.inert)]
     last = max((i for i in below if steps[i].statement.defines), default=len(steps))
-    return above + [i for i in below if i <= last] or [i for i in every if i < point]
+    found = above + [i for i in below if i <= last]
+    return found or [i for i in every if i < point]  # or else only a stub
 
 
 def _latest(program: Program, name: str, point: int, lent: Collection[str]) -> set[int] | None:
@@ -101,7 +102,9 @@ def _latest(program: Program, name: str, point: int, lent: Collection[str]) -> s
         if needed in program.shared:
             return None
         last = _binders(program, needed, point)[-1:]
-        chosen.update(i for i in wild if [i] > last or last[0] >= point)  # `*` may replace it
+        # An `import *` may replace it, unless it is defined after that and above the point.
+        defined_at = last[0] if last and last[0] < point else -1
+        chosen.update(i for i in wild if i > defined_at)
         for i in last:
             statement = program.steps[i].statement
             if needed in lent and not statement.inert:
